@@ -1,0 +1,1 @@
+"""Classification under class imbalance, in plain NumPy."""

@@ -1,0 +1,1 @@
+"""The bundled data sets, with their credit and terms in README.md."""

@@ -1,0 +1,16 @@
+"""Seeded Hypothesis profiles. Choose the long one with --hypothesis-profile=thorough."""
+
+import matplotlib
+from hypothesis import HealthCheck, settings
+
+matplotlib.use("Agg")
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.register_profile("thorough", settings.get_profile("quick"), max_examples=100_000)
+settings.load_profile("quick")
