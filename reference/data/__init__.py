@@ -1,1 +1,1 @@
-"""The bundled data sets, with their credit and terms in README.md."""
+"""The bundled data sets. README.md in this folder gives their credit and terms."""
