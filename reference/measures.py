@@ -26,7 +26,8 @@ Cell = TypeVar("Cell", float, Floats)
 
 def _share(part: Cell, whole: Cell) -> Cell:
     """Divide, taking 0/0 as 0: a classifier that finds nothing earns nothing."""
-    return part / (whole + (whole == 0))
+    share: Cell = part / (whole + (whole == 0))
+    return share
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ def nearest_others(
     found = among[nearest(X[among], X[rows], k + 1)]
     other = found != rows[:, None]
     other[other.all(axis=1), k] = False  # a row that is not in its own list has one to spare
-    return found[other].reshape(len(rows), k)
+    return np.extract(other, found).reshape(len(rows), k)
 
 
 def _check_k(k: int, available: int) -> None:

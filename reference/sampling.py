@@ -1,7 +1,7 @@
 """Can we mend the imbalance in the data, and leave the learner alone?
 
-Source: Menon et al., Section 6, compare their algorithms with under-sampling and SMOTE. The
-cleaning rules are Tomek's (1976) and Wilson's (1972); SMOTE is Chawla et al.'s (2002).
+Source: Menon et al., Section 6, compare their algorithms with random under- and
+over-sampling and with SMOTE (Chawla et al., 2002). The slides add Tomek links and ENN.
 
 Notation: ``rare`` marks the rows of the smaller class, whatever it is called, and the other
 class is the common one. If the two are the same size, the first row's class counts as rare.
