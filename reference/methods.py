@@ -1,0 +1,51 @@
+"""Which model does each method name stand for?
+
+Source: Menon et al., Section 6, for the linear methods.
+
+``compare`` and the command line take these names. To offer another, add a row to a table.
+
+Read next: :mod:`reference.comparison`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from .erm import ERM, BalancedERM, PlugIn
+from .estimator import Classifier
+from .inputs import Seed, check_choice
+from .resampled import Resampled
+from .sampling import (
+    SMOTE,
+    EditedNearestNeighbours,
+    RandomOverSampler,
+    RandomUnderSampler,
+    TomekLinks,
+)
+
+# These learn a linear function, with the loss that the user chooses.
+LINEAR: dict[str, Callable[[Any], Classifier]] = {
+    "erm": ERM,
+    "plugin": PlugIn,
+    "balanced": BalancedERM,
+    "undersample": lambda loss: Resampled(RandomUnderSampler(), ERM(loss)),
+    "oversample": lambda loss: Resampled(RandomOverSampler(), ERM(loss)),
+    "smote": lambda loss: Resampled(SMOTE(), ERM(loss)),
+    "tomek": lambda loss: Resampled(TomekLinks(), ERM(loss)),
+    "enn": lambda loss: Resampled(EditedNearestNeighbours(), ERM(loss)),
+}
+METHODS = {**LINEAR}
+DEFAULT_METHODS = ("erm", "plugin", "balanced", "undersample", "oversample", "smote")
+
+
+def build_method(name: str, loss: Any = "logistic", random_state: Seed = 0) -> Classifier:
+    """Return the unfitted model behind a name, with every part of it seeded.
+
+    >>> build_method("smote", "hinge")
+    Resampled(sampler=SMOTE(), classifier=ERM(loss='hinge'))
+    """
+    check_choice("a method", name, METHODS)
+    model = METHODS[name](loss)
+    seeds = [setting for setting in model.get_params() if setting.endswith("random_state")]
+    return model.set_params(**dict.fromkeys(seeds, random_state))
