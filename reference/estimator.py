@@ -35,6 +35,18 @@ class NotFittedError(ValueError, AttributeError):
     """A model was asked to predict before ``fit``."""
 
 
+class FitWarning(UserWarning):
+    """The fit ended, but the model is not quite what was asked for."""
+
+
+class ConvergenceWarning(FitWarning):
+    """The solver stopped short of the optimum."""
+
+
+class ConstantFitWarning(FitWarning):
+    """The best fit ignores the features, so every row gets the same answer."""
+
+
 def unchanged(X: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Return the sample as it is: the resampling step of a model that has none.
 

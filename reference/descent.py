@@ -1,0 +1,130 @@
+"""What is the simplest way to find the minimiser? Walk downhill.
+
+Source: the paper says only "argmin". These are the textbook methods: gradient descent,
+Nesterov's accelerated form, and the subgradient method for a loss with a kink.
+
+Notation: as in :mod:`reference.objective`; ``g`` is the gradient and ``t`` the step size.
+The steps needed grow like 1/λ for plain descent and like 1/√λ with acceleration, so these
+are the solvers to learn from, and not the default.
+
+Read next: :mod:`reference.newton`.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .inputs import Floats
+from .objective import ACCEPTED_GAP, TOLERANCE, Objective, Point, Solution
+
+MAX_STEPS = 20_000
+ROUNDING = 1e-15  # a relative change in P that is too small to measure
+
+
+def backtrack(
+    P: Objective, here: Point, g: Floats, direction: Floats, t: float, demand: float
+) -> tuple[Point, float]:
+    r"""Halve the step t until P falls by a share of what the gradient promises (Armijo).
+
+    .. math:: P(\theta + t \Delta) \le P(\theta) + \text{demand} \cdot t \, g \cdot \Delta
+
+    Return the new point and t, which is 0 if no step will do.
+
+    >>> from reference.losses import Square
+    >>> P = Objective(np.array([[-1.0], [1.0]]), np.array([-1.0, 1.0]), Square(), lam=1.0)
+    >>> g = np.array([-2.0, 0.0])
+    >>> there, t = backtrack(P, P.point(np.zeros(2)), g, -g, t=1.0, demand=0.5)
+    >>> there.value, t
+    (0.5, 0.25)
+    """
+    promise, change = float(g @ direction), P.scores(direction)  # scores are linear in θ
+    for _ in range(200):
+        there = P.point(here.theta + t * direction, here.f + t * change)
+        if there.value <= here.value + demand * t * promise + ROUNDING * abs(here.value):
+            return there, t
+        t /= 2
+    return here, 0.0
+
+
+def distance_left(P: Objective, here: Point, g: Floats) -> float:
+    r"""Estimate how far P is above its minimum, from the gradient alone.
+
+    .. math:: P(\theta) - \min P \approx \frac{\|g_w\|^2}{4 \lambda} + \frac{g_b^2}{P(\theta)}
+
+    The penalty makes P curve upwards by at least 2λ along w, so a slope cannot last long.
+    Once the intercept is right, that first term is the duality gap. Along b only the loss
+    curves, by an amount near its own size.
+
+    >>> from reference.losses import Square
+    >>> P = Objective(np.array([[-1.0], [1.0]]), np.array([-1.0, 1.0]), Square(), lam=1.0)
+    >>> distance_left(P, P.best_constant(), np.array([-2.0, 0.0]))  # in truth 1 - 1/2
+    1.0
+    """
+    g_w, g_b = g[: P.d], g[P.d :]
+    return float(g_w @ g_w / (4 * P.lam) + g_b @ g_b / (abs(here.value) + ROUNDING))
+
+
+def gradient_descent(
+    P: Objective, start: Point, accelerated: bool = False, max_steps: int = MAX_STEPS
+) -> Solution:
+    r"""Minimise a smooth P by stepping against its gradient.
+
+    .. math:: \theta_{k+1} = z_k - t_k \nabla P(z_k), \qquad
+        z_k = \theta_k + \frac{k - 1}{k + 2} (\theta_k - \theta_{k-1})
+
+    Plain descent has z = θ, and never rises. The accelerated form first coasts on in the
+    direction of its last step; whenever that overshoots, it restarts the count k.
+
+    >>> from reference.losses import Logistic
+    >>> P = Objective(np.arange(4.0)[:, None], np.array([-1.0, 1, -1, 1]), Logistic(), 0.1)
+    >>> gradient_descent(P, P.best_constant()).history[:3].round(4)
+    array([0.6931, 0.6466, 0.6314])
+    """
+    here = z = start
+    history, t, k = [here.value], 1.0, 0
+    for _ in range(max_steps):
+        g = P.gradient(z.theta, P.slopes(z.f))
+        if distance_left(P, z, g) <= TOLERANCE * z.value:
+            break
+        there, t = backtrack(P, z, g, -g, 2 * t, demand=0.5)  # try a longer step than the last
+        if there.value >= here.value and z is here:
+            break  # rounding hides any further fall
+        k = k + 1 if accelerated and there.value < here.value else 0
+        z = P.point(there.theta + (k - 1) / (k + 2) * (there.theta - here.theta)) if k else there
+        here = there
+        history.append(here.value)
+    return smooth_solution(P, z, history)
+
+
+def smooth_solution(P: Objective, end: Point, history: list[float]) -> Solution:
+    """Certify the end of a descent. For a smooth loss the best slopes are its derivatives."""
+    slopes = P.slopes(end.f)
+    flat = distance_left(P, end, P.gradient(end.theta, slopes)) <= ACCEPTED_GAP
+    return P.solution(end, slopes, history, flat)
+
+
+def subgradient_descent(P: Objective, start: Point, max_steps: int = MAX_STEPS) -> Solution:
+    r"""Minimise a P that has kinks, with steps that shrink on a schedule.
+
+    .. math:: \theta_{k+1} = \theta_k - \frac{g_k}{2 \lambda k + \sqrt{k} \, \|g_1\|}
+
+    At a kink, -g need not point downhill, so there is nothing to backtrack on. P rises and
+    falls, and we keep the best θ. The slopes jump too, but their running mean settles on
+    those of the optimum. The error falls only like 1/k: expect four digits, not seven.
+
+    >>> from reference.losses import Hinge
+    >>> P = Objective(np.arange(4.0)[:, None], np.array([-1.0, 1, -1, 1]), Hinge(), 0.1)
+    >>> round(subgradient_descent(P, P.best_constant(), max_steps=1000).end.value, 3)  # 32/45
+    0.711
+    """
+    here = best = start
+    history, mean_slopes = [here.value], np.zeros_like(here.f)
+    scale = float(np.linalg.norm(P.gradient(here.theta, P.slopes(here.f))))
+    for k in range(1, max_steps + 1):
+        slopes = P.slopes(here.f)
+        mean_slopes += 2 / (k + 1) * (slopes - mean_slopes)  # later steps count for more
+        t = 1 / (2 * P.lam * k + k**0.5 * scale)
+        here = P.point(here.theta - t * P.gradient(here.theta, slopes))
+        best = here if here.value < best.value else best
+        history.append(here.value)
+    return P.solution(best, mean_slopes, history)

@@ -1,0 +1,135 @@
+"""How do we minimise the hinge loss exactly, when its kink defeats Newton's method?
+
+Source: the paper says only "argmin". This is Mehrotra's predictor-corrector interior-point
+method, which takes about fifteen steps whatever λ is.
+
+Notation: row i has the margin m = yf. Write 1 - m = ``deficit`` - ``surplus`` with both at
+least 0, and let ``a`` in [0, 1] be how hard the row pulls, so that its slope is -ya. Then θ
+is optimal exactly when the gradient with those slopes is 0 and
+
+    a · surplus = 0        (a row beyond the margin does not pull)
+    (1 - a) · deficit = 0  (a row short of the margin pulls fully).
+
+Put a small μ in place of those two zeros and the kink is gone. So we apply Newton's method to
+the equations while μ shrinks. ``pull`` stacks a on 1 - a, and ``slack`` surplus on deficit.
+
+Read next: :mod:`reference.solvers`.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .inputs import Floats, Indices
+from .objective import TOLERANCE, Objective, Point, Solution
+
+MAX_STEPS = 200
+
+
+class State(NamedTuple):
+    """The unknowns of the equations above, or a change in them."""
+
+    theta: Floats
+    pull: Floats
+    slack: Floats
+
+
+def _newton_change(P: Objective, now: State, f: Floats, H: Floats, goal: Floats | float) -> State:
+    """Solve the linearised equations, aiming for pull · slack = ``goal``.
+
+    Each row's own unknowns can be eliminated, which leaves an ordinary Newton system for θ.
+    """
+    aim, ratio = goal / now.pull, now.slack / now.pull
+    curvature = 1 / (ratio[0] + ratio[1])
+    change_a = curvature * (1 - P.y * f + aim[0] - aim[1])  # if θ stood still
+    g = P.gradient(now.theta, -P.y * (now.pull[0] + change_a))
+    change_theta = np.asarray(np.linalg.solve(H, -g), dtype=np.float64)
+    change_a -= curvature * P.y * P.scores(change_theta)
+    change_pull = np.array([change_a, -change_a])
+    return State(change_theta, change_pull, aim - now.slack - ratio * change_pull)
+
+
+def _advance(now: State, change: State, caution: float) -> State:
+    """Take the whole step, or ``caution`` times as much as keeps pull and slack positive."""
+    steepest = -min((change.pull / now.pull).min(), (change.slack / now.slack).min())
+    t = caution / max(steepest, caution)
+    return State(*(value + t * delta for value, delta in zip(now, change, strict=True)))
+
+
+def _mean_product(P: Objective, state: State) -> float:
+    """Return Σ sᵢ pull · slack, which is the gap once the gradient is 0."""
+    return float(((state.pull * state.slack) @ P.share).sum())
+
+
+def interior_point(P: Objective, max_steps: int = MAX_STEPS) -> Solution:
+    """Minimise a hinge objective, until the duality gap closes or rounding stops it.
+
+    >>> from reference.losses import Hinge
+    >>> P = Objective(np.arange(4.0)[:, None], np.array([-1.0, 1, -1, 1]), Hinge(), 0.1)
+    >>> best = interior_point(P)
+    >>> best.w.round(6), round(best.b, 6), best.gap < 1e-10
+    (array([0.666667]), -1.0, True)
+    """
+    n = len(P.y)
+    now = State(np.zeros(len(P.columns)), np.full((2, n), 0.5), np.array([[1.0], [2]]) * np.ones(n))
+    history: list[float] = []
+    candidates = []
+    for step in range(max_steps + 1):
+        here, product = P.point(now.theta), _mean_product(P, now)
+        history.append(here.value)
+        if product <= 1e3 * TOLERANCE * here.value or step == max_steps:  # worth certifying
+            slopes = -P.y * np.minimum(now.pull[0], 1)
+            candidates.append(P.solution(here, slopes, history))
+            candidates = [best := min(candidates, key=lambda solution: solution.gap or 0)]
+            if (best.gap or 0) <= TOLERANCE * best.end.value or product <= 1e-16 * here.value:
+                break
+        H = P.hessian(1 / (now.slack / now.pull).sum(axis=0))
+        # Predict: how far would a step straight at μ = 0 get? The further, the smaller we set μ.
+        bold = _newton_change(P, now, here.f, H, goal=0.0)
+        shrink = (_mean_product(P, _advance(now, bold, caution=1.0)) / product) ** 3
+        mu = shrink * product / (2 * P.share.sum())
+        # Correct: aim at μ, allowing for the product of changes that linearising left out.
+        change = _newton_change(P, now, here.f, H, goal=mu - bold.pull * bold.slack)
+        now = _advance(now, change, caution=0.995)
+    return candidates[0]
+
+
+def _merged(P: Objective, group: Indices) -> Objective:
+    """Return the smaller problem in which each group of rows is replaced by its mean row."""
+    share = np.asarray(np.bincount(group, P.share), dtype=np.float64)
+    X = np.array([np.bincount(group, P.share * column) for column in P.columns[: P.d]]) / share
+    y = np.sign(np.bincount(group, P.y))
+    return Objective(X.T, y, P.loss, P.lam, P.fit_intercept, share)
+
+
+def interior_point_from(P: Objective, guess: Point) -> Solution:
+    """Minimise a hinge objective quickly, given a nearby point such as the last λ's optimum.
+
+    An interior-point method cannot start from a guess, but it can use one. The hinge is a
+    straight line on each side of the margin. So the rows of one class that lie well to one
+    side act exactly like their mean, and only rows near the margin need be kept apart. Any row
+    that turns out to cross is then kept apart too, until the gap of the whole problem closes.
+
+    >>> from reference.losses import Hinge
+    >>> X = np.random.default_rng(0).normal(size=(2000, 2))
+    >>> P = Objective(X, np.sign(X[:, 0] + np.sin(99 * X[:, 1])), Hinge(), 0.01)
+    >>> interior_point_from(P, interior_point(P.at(0.02)).end).gap < 1e-10
+    True
+    """
+    n, margin = len(P.y), P.y * guess.f
+    side = 2 * (P.y > 0) + (margin < 1)
+    apart = np.zeros(n, dtype=bool)
+    apart[np.argsort(np.abs(margin - 1))[: 100 + 3 * P.d + n // 20]] = True
+    while np.count_nonzero(apart) < n / 2:
+        label = np.where(apart, 4 + np.arange(n), side)
+        group = (np.cumsum(np.bincount(label) > 0) - 1)[label]  # renumbered without gaps
+        small = interior_point(_merged(P, group))
+        end = P.point(np.append(small.w, small.b)[: len(P.columns)])
+        solution = P.solution(end, small.slopes[group], small.history.tolist())
+        crossed = ~apart & ((P.y * end.f < 1) != (margin < 1))
+        if (solution.gap or 0) <= 2 * TOLERANCE * end.value or not crossed.any():
+            return solution
+        apart |= crossed
+    return interior_point(P)
