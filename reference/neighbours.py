@@ -6,8 +6,9 @@ Notation: ``q`` is a query row and ``x`` a row of ``X``. Their squared distance 
 Σ (q_j - x_j)², summed as written. Equal distances go to the lower row number.
 
 The answer is always that of comparing every pair, but no n x n matrix is ever held. One
-matrix product per block of queries draws up a shortlist, and only the shortlist is measured
-exactly. Where one column tells most rows apart, most pairs are never looked at.
+matrix product ranks the rows for a block of queries, and only the close calls are measured
+exactly. With few columns, most pairs are never looked at. On a first reading, the two
+public functions are all you need.
 
 Read next: :mod:`reference.sampling`.
 """
@@ -15,15 +16,17 @@ Read next: :mod:`reference.sampling`.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
-from .inputs import Floats, Indices, check_count
+from .inputs import Floats, Indices, Mask, check_count
 
-BLOCK = 2**19  # numbers in one block of distances: 4 MB, which a processor's cache can hold
-GROUPS = 128  # a query's distances are boiled down to about this many before any sorting
-STRIP = 256  # rows in the narrowest strip
-FEW_COLUMNS = 6  # with more, one column says too little about distance for strips to pay
+BLOCK = 2**18  # numbers in one block of distances: 2 MB, which a processor's cache can hold
+ROOMY = 480  # with the largest number at 2^480, no square overflows and the fewest vanish
+FEW = 16  # up to this many passes of argmin are quicker than one partial sort
+NARROWEST = 128  # rows on either side of a strip; with fewer, Python's overhead dominates
+WIDEN = 4  # how much wider each new try is
 
 
 def nearest(X: Floats, queries: Floats, k: int) -> Indices:
@@ -35,13 +38,17 @@ def nearest(X: Floats, queries: Floats, k: int) -> Indices:
     array([[0, 1, 2]])
     """
     _check_k(k, len(X))
+    _, exponent = np.frexp(max(X.max(), -X.min(), queries.max(initial=0), -queries.min(initial=0)))
+    if not -ROOMY // 4 < exponent < ROOMY:  # scaling by a power of two is exact
+        X, queries = np.ldexp(X, ROOMY - exponent), np.ldexp(queries, ROOMY - exponent)
     rows = _first_copies(X, k)
-    # Dividing by a power of two is exact, and keeps the squares from overflowing or vanishing.
-    _, exponent = np.frexp(max(np.abs(X).max(), np.abs(queries).max(initial=0)))
-    X, queries = np.ldexp(X[rows], -exponent), np.ldexp(queries, -exponent)
-    if X.shape[1] <= FEW_COLUMNS:
-        return _search_strips(X, rows, queries, k)
-    return _search(X, rows, queries, k)[0]
+    X = X if len(rows) == len(X) else X[rows]
+    # Among n evenly spread rows, the k nearest span about (k/n)^(1/d) of each column.
+    n, d = X.shape
+    width = max(round(n * (k / n) ** (1 / d) / 2), NARROWEST, k)
+    if 2 * WIDEN * width < n:
+        return rows[_search_strips(X, queries, k, width)]
+    return rows[_search(X, queries, k)[0]]
 
 
 def nearest_others(
@@ -76,96 +83,107 @@ def _check_k(k: int, available: int) -> None:
 
 def _first_copies(X: Floats, k: int) -> Indices:
     """Return the rows that could be chosen: of identical rows, only the first k can."""
+    fingerprints = np.sort(X @ np.sin(np.arange(1, X.shape[1] + 1)))
+    if (fingerprints[k:] != fingerprints[:-k]).all():  # the usual case, and quick to see
+        return np.arange(len(X))
     as_bytes = np.ascontiguousarray(X).view(f"V{X[0].nbytes}").ravel()
     order = np.argsort(as_bytes, kind="stable")  # identical rows end up side by side
     surplus = as_bytes[order[k:]] == as_bytes[order[:-k]]
     return np.delete(np.arange(len(X)), order[k:][surplus])
 
 
-def _search_strips(X: Floats, rows: Indices, queries: Floats, k: int) -> Indices:
+def _search_strips(X: Floats, queries: Floats, k: int, width: int) -> Indices:
     """Sort by the widest column, and search a strip of that order round each query.
 
     A row outside the strip is at least as far away as the strip's edge is in that one
     column. So a query whose k-th neighbour is nearer than both edges is settled. The
     others try again in a wider strip.
     """
-    column = X.var(axis=0).argmax()
-    order = np.argsort(X[:, column])
-    X, rows, along = X[order], rows[order], queries[:, column]
-    edges = np.concatenate([[-np.inf], X[:, column], [np.inf]])  # row i stands at edges[i + 1]
-    place = np.searchsorted(X[:, column], along)
-    found = np.empty((len(queries), k), dtype=np.intp)
-    pending, width = np.ones(len(queries), dtype=bool), max(STRIP, k)
-    while pending.any():
-        for group, start, stop in _strips(place, np.flatnonzero(pending), width, len(X)):
-            found[group], reach = _search(X[start:stop], rows[start:stop], queries[group], k)
+    column = X[:: 1 + len(X) // 1000].var(axis=0).argmax()
+    order, turn = np.argsort(X[:, column]), np.argsort(queries[:, column])
+    along = queries[:, column]
+    edges = np.concatenate([[-np.inf], X[order, column], [np.inf]])  # order[i] is at edges[i + 1]
+    found, pending = np.empty((len(queries), k), dtype=np.intp), np.ones(len(queries), dtype=bool)
+    while len(turn):
+        for part, start, stop in _strips(np.searchsorted(edges[1:], along[turn]), width, len(X)):
+            group, strip = turn[part], np.sort(order[start:stop])
+            inside, reach = _search(X.take(strip, axis=0), queries.take(group, axis=0), k)
             to_edge = np.minimum(along[group] - edges[start], edges[stop + 1] - along[group])
-            pending[group] = reach >= to_edge**2
-        width *= 6
+            found[group], pending[group] = strip[inside], reach >= to_edge**2
+        turn, width = turn[pending[turn]], width * WIDEN
     return found
 
 
-def _strips(
-    place: Indices, pending: Indices, width: int, n: int
-) -> Iterator[tuple[Indices, int, int]]:
-    """Group the queries by place, and give each group ``width`` more rows on either side."""
-    if 6 * width >= n:  # a strip would save too little to be worth a second try
-        yield pending, 0, n
-        return
-    pending = pending[np.argsort(place[pending])]
-    for group in np.split(pending, np.flatnonzero(np.diff(place[pending] // width)) + 1):
-        yield group, max(place[group[0]] - width, 0), min(place[group[-1]] + width, n)
+def _strips(place: Indices, width: int, n: int) -> Iterator[tuple[slice, int, int]]:
+    """Cut the queries' rising places into groups, each with ``width`` more rows on either side."""
+    cuts = [0, *(np.flatnonzero(np.diff(place // width)) + 1), len(place)]
+    for first, last in pairwise(cuts):
+        yield slice(first, last), max(place[first] - width, 0), min(place[last - 1] + width, n)
 
 
-def _search(X: Floats, rows: Indices, queries: Floats, k: int) -> tuple[Indices, Floats]:
-    """Return each query's k nearest, numbered by ``rows``, and the k-th squared distance."""
+def _search(X: Floats, queries: Floats, k: int) -> tuple[Indices, Floats]:
+    """Return each query's k nearest rows, and a squared distance that they are within.
+
+    Where rounding cannot have changed the order of the k + 1 lowest brackets, they are the
+    answer. Elsewhere, every row that might belong is measured exactly.
+    """
     found, reach = np.empty((len(queries), k), dtype=np.intp), np.empty(len(queries))
-    for query, x in _shortlists(X, queries, k):
-        distance = _squared_distances(queries, query, X, x)
-        ranked = np.lexsort([rows[x], distance, query])  # by query, then distance, then number
-        starts = np.flatnonzero(np.diff(query, prepend=-1))
-        best = ranked[starts[:, None] + np.arange(k)]
-        found[query[starts]], reach[query[starts]] = rows[x[best]], distance[best[:, -1]]
+    rounding = 16 * (X.shape[1] + 4) * np.finfo(float).eps  # of d products, with room to spare
+    for block, q_squared, bracket in _brackets(X, queries):
+        columns, lowest = _lowest(bracket, min(k + 1, len(X)))
+        slack = rounding * (q_squared + np.abs(lowest[:, k - 1])) + np.finfo(float).tiny
+        limit = lowest[:, k - 1] + slack
+        found[block], reach[block] = columns[:, :k], q_squared + limit
+        in_doubt = np.flatnonzero((np.diff(lowest) <= slack[:, None]).any(axis=1))
+        if len(in_doubt):
+            shortlist = bracket[in_doubt] <= limit[in_doubt, None]
+            found[block][in_doubt] = _measure(X, queries[block][in_doubt], shortlist, k)
     return found, reach
 
 
-def _shortlists(X: Floats, queries: Floats, k: int) -> Iterator[tuple[Indices, Indices]]:
-    """Yield pairs (query, row) that include every query's k nearest, a block at a time.
+def _brackets(X: Floats, queries: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
+    """Yield ‖q‖² and the bracket in ‖q - x‖² = ‖q‖² + (‖x‖² - 2 q·x), for a block of queries.
 
-    ‖q - x‖² = ‖q‖² + (‖x‖² - 2 q·x), and for a fixed q only the bracket matters. It is one
-    matrix product, but it subtracts large numbers to get small ones. So we first move the
-    origin into the data, and then let in every row that rounding might have kept out.
+    The bracket is one matrix product, (-2q, 1)·(x, ‖x‖²). It subtracts large numbers to get
+    small ones, so we first move the origin into the data.
     """
     n, d = X.shape
-    few = np.sort(X[:: 1 + n // 32], axis=0)
+    few = np.sort(X[:: 1 + n // 16], axis=0)
     origin = few[len(few) // 2]  # a median, which no outlier can drag away
-    x, q = X - origin, queries - origin
-    right = np.vstack([-2 * x.T, np.einsum("ij,ij->i", x, x)])
-    left, q_squared = np.column_stack([q, np.ones(len(q))]), np.einsum("ij,ij->i", q, q)
-    rounding = 16 * (d + 4) * np.finfo(float).eps  # of a sum of d products, with room to spare
-    step = max(BLOCK // n, min(d, 64))  # wide rows need several queries to repay reading them
-    for start in range(0, len(q), step):
-        bracket = left[start : start + step] @ right
-        limit = _at_least_k_within(bracket, k)
-        limit += rounding * (q_squared[start : start + step] + np.abs(limit))
-        limit += np.finfo(float).tiny  # below this, products lose digits of their own
-        query, row = np.divmod(np.flatnonzero(bracket <= limit[:, None]), n)
-        yield start + query, row
+    right = np.empty((n, d + 1))
+    x = np.subtract(X, origin, out=right[:, :d])
+    right[:, d] = np.einsum("ij,ij->i", x, x)
+    step = max(BLOCK // n, min(4 * d, 128))  # it takes several queries to repay reading X
+    for start in range(0, len(queries), step):
+        q = queries[start : start + step] - origin
+        left = np.column_stack([-2 * q, np.ones(len(q))])
+        yield slice(start, start + step), np.einsum("ij,ij->i", q, q), left @ right.T
 
 
-def _at_least_k_within(values: Floats, k: int) -> Floats:
-    """Return, for each row, a limit that k of its values do not exceed, and few more.
+def _lowest(table: Floats, k: int) -> tuple[Indices, Floats]:
+    """Return the columns and the values of each row's k lowest entries, rising."""
+    each = np.arange(len(table))
+    if k > FEW:
+        columns = np.argpartition(table, k - 1)[:, :k].T
+        columns = np.take_along_axis(columns, table[each, columns].argsort(axis=0), axis=0)
+        return columns.T, table[each, columns].T
+    columns, values = np.empty((k, len(table)), dtype=np.intp), np.empty((k, len(table)))
+    for j in range(k):  # find the lowest, and cover it up
+        columns[j] = table.argmin(axis=1)
+        values[j] = table[each, columns[j]]
+        table[each, columns[j]] = np.inf
+    table[each, columns] = values
+    return columns.T, values.T
 
-    Deal the values into groups and take the k-th smallest of the groups' minima. That costs
-    one quick pass, where finding the k-th smallest value itself would take several.
-    """
-    groups = min(max(GROUPS, 8 * k), values.shape[1])
-    dealt = values[:, : values.shape[1] // groups * groups].reshape(len(values), -1, groups)
-    return np.partition(dealt.min(axis=1), k - 1, axis=1)[:, k - 1]
 
-
-def _squared_distances(A: Floats, i: Indices, B: Floats, j: Indices) -> Floats:
-    """Return Σ (A[i] - B[j])² pair by pair, in blocks, since ties can make the list long."""
-    step = 1 + BLOCK // A.shape[1]
-    blocks = (slice(start, start + step) for start in range(0, len(i), step))
-    return np.concatenate([((A[i[part]] - B[j[part]]) ** 2).sum(axis=1) for part in blocks])
+def _measure(X: Floats, queries: Floats, shortlist: Mask, k: int) -> Indices:
+    """Return the k nearest on each query's shortlist, by Σ (q_j - x_j)² and then by number."""
+    query, x = np.divmod(np.flatnonzero(shortlist), len(X))
+    step = 1 + BLOCK // X.shape[1]  # ties can make the list long
+    parts = (slice(start, start + step) for start in range(0, len(x), step))
+    differences = (queries.take(query[part], axis=0) - X.take(x[part], axis=0) for part in parts)
+    distance = np.concatenate([(difference**2).sum(axis=1) for difference in differences])
+    # Complex numbers sort by real part and then by imaginary: here by query, then distance.
+    ranked = x[np.argsort(query + 1j * distance, kind="stable")]
+    starts = np.searchsorted(query, np.arange(len(queries)))
+    return ranked.take(starts[:, None] + np.arange(k))

@@ -27,13 +27,6 @@ def _sorted_by_class(y: ArrayLike, score: ArrayLike, pos_label: object) -> tuple
     return np.sort(scores[positive]), np.sort(scores[~positive])
 
 
-def _cells_at(thresholds: Floats, positives: Floats, negatives: Floats) -> Confusion[Floats]:
-    """Count the cells of "score ≥ t". A place in a sorted list counts the scores below."""
-    fn = np.searchsorted(positives, thresholds).astype(float)
-    tn = np.searchsorted(negatives, thresholds).astype(float)
-    return Confusion(len(positives) - fn, fn, len(negatives) - tn, tn)
-
-
 def threshold_sweep(
     y: ArrayLike, score: ArrayLike, pos_label: object = None
 ) -> tuple[Floats, Confusion[Floats]]:
@@ -46,8 +39,14 @@ def threshold_sweep(
     (array([0.9, 0.4, 0.1]), array([0.75, 0.75, 0.5 ]))
     """
     positives, negatives = _sorted_by_class(y, score, pos_label)
-    thresholds = np.unique(np.concatenate([positives, negatives]))[::-1]
-    return thresholds, _cells_at(thresholds, positives, negatives)
+    scores = np.sort(np.concatenate([positives, negatives]), kind="stable")  # a merge of two runs
+    below = np.flatnonzero(np.append(True, scores[1:] != scores[:-1]))  # where each value starts
+    thresholds = scores[below]
+    # Each positive is a true positive at its own threshold and at every lower one.
+    arrivals = np.bincount(np.searchsorted(thresholds, positives), minlength=len(thresholds))
+    tp = np.cumsum(arrivals[::-1]).astype(float)
+    fp = len(scores) - below[::-1] - tp
+    return thresholds[::-1], Confusion(tp, len(positives) - tp, fp, len(negatives) - fp)
 
 
 def roc_curve(y: ArrayLike, score: ArrayLike, pos_label: object = None) -> tuple[Floats, Floats]:
@@ -104,4 +103,7 @@ def auc_pr(y: ArrayLike, score: ArrayLike, pos_label: object = None) -> float:
     0.02
     """
     positives, negatives = _sorted_by_class(y, score, pos_label)
-    return float(np.mean(_cells_at(positives, positives, negatives).precision))
+    # A place in a sorted list counts the scores below it.
+    tp = len(positives) - np.searchsorted(positives, positives)
+    fp = len(negatives) - np.searchsorted(negatives, positives)
+    return float(np.mean(tp / (tp + fp)))

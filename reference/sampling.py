@@ -56,6 +56,18 @@ class Sampler(Estimator, ABC):
             new = type(frame)(new, columns=frame.columns)
         return new, classes.take(signs[source] > 0)
 
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Sampler:
+        """Choose the rows without returning them. A pipeline's last step must have a ``fit``."""
+        self.fit_resample(X, y)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        """Describe the sampler to scikit-learn, which is the only caller."""
+        from sklearn.utils import InputTags, Tags, TargetTags
+
+        inputs = InputTags(allow_nan=self._takes_nan)
+        return Tags("sampler", TargetTags(required=True), input_tags=inputs)
+
 
 class Selector(Sampler):
     """A sampler that makes up nothing: output row i is input row ``sample_indices_[i]``."""
@@ -200,14 +212,15 @@ class EditedNearestNeighbours(Selector):
 
     def _select(self, X: Floats, rare: Mask) -> Indices:
         check_count("n_neighbors", self.n_neighbors)
-        k, suspects = self.n_neighbors, np.flatnonzero(~rare)
+        k = self.n_neighbors
+        suspects = common = np.flatnonzero(~rare)
         # More common rows can only push rare ones out of a neighbourhood. So a row that
-        # survives a vote among the rare rows and a few common ones would survive the full
-        # vote, and that cheap first round clears most rows.
-        few = max(np.sqrt(len(suspects) * np.count_nonzero(rare)), k)
-        first_round = rare.copy()
-        first_round[suspects[:: max(int(len(suspects) / few), 1)]] = True
-        for voters in (np.flatnonzero(first_round), None):
-            rare_votes = rare[nearest_others(X, k, suspects, among=voters)].sum(axis=1)
+        # survives a vote among the rare rows and every m-th common row would survive the
+        # full vote. Cheap early rounds clear most rows, and the last round has m = 1.
+        ratio = len(common) // (np.count_nonzero(rare) + k)
+        for m in [m for m in (256, 32, 6) if m <= ratio] + [1]:
+            voters = rare.copy()
+            voters[common[::m]] = True
+            rare_votes = rare[nearest_others(X, k, suspects, np.flatnonzero(voters))].sum(axis=1)
             suspects = suspects[2 * rare_votes > k]
         return np.delete(np.arange(len(X)), suspects)
