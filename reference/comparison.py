@@ -181,7 +181,8 @@ def _gather(
     A method that fails on any split gets no scores: a mean over the splits that suited it
     could not be set beside the others'.
     """
-    scores, failures, notes = {}, {}, []
+    scores, failures = {}, {}
+    warners: dict[str, list[str]] = {}
     for title, runs in trials.items():
         if reasons := [run.failure for run in runs if run.failure is not None]:
             failures[title] = f"failed on {len(reasons)} of {len(runs)} splits: {reasons[0]}"
@@ -189,7 +190,7 @@ def _gather(
         scores[title] = {name: np.array([run.measures[name] for run in runs]) for name in MEASURES}
         for kind in sorted({kind for run in runs for kind in run.warned}):
             said = [run.warned[kind] for run in runs if kind in run.warned]
-            notes.append(f"{title} warned on {len(said)} of {len(runs)} splits: {said[0]}")
+            warners.setdefault(said[0], []).append(f"{title} ({len(said)} of {len(runs)} splits)")
     if not scores:
         raise ValueError("no method ran. " + "; ".join(f"{t} {why}" for t, why in failures.items()))
-    return scores, failures, notes
+    return scores, failures, [f"{', '.join(who)}: {what}" for what, who in warners.items()]

@@ -104,7 +104,8 @@ def test_a_flood_of_warnings_becomes_one_note(sample):
             for _ in range(50):
                 warnings.warn("stopped short", ConvergenceWarning, stacklevel=1)
 
-    assert compare(*sample, [Noisy()], 3).notes == ["Noisy warned on 3 of 3 splits: stopped short"]
+    notes = compare(*sample, {"a": Noisy(), "b": Noisy(), "c": Spy()}, 3).notes
+    assert notes == ["a (3 of 3 splits), b (3 of 3 splits): stopped short"]
 
 
 @pytest.mark.parametrize(
