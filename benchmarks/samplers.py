@@ -28,6 +28,7 @@ INPUTS = (
 )  # fmt: skip
 STANDARD_ERRORS = 6  # two honest draws differ by this much less than once in 10^8
 ROUNDING = 1e-9
+K_D_TREE = "in two or three columns, a compiled k-d tree looks at far fewer pairs than strips do"
 
 
 def _run(sampler: Any, X: Floats, y: Labels) -> tuple[Floats, Labels, Any]:
@@ -90,7 +91,7 @@ def _enn(search: Any) -> Any:
 def rows() -> Iterator[Row]:
     """Yield every sampler on every input."""
     for name, X, y in samples(*INPUTS):
-        run = partial(partial, _run, X=X, y=y)
+        run, reason = partial(partial, _run, X=X, y=y), K_D_TREE if X.shape[1] <= 3 else ""
         for ours, peer in (
             (sampling.RandomUnderSampler(), under_sampling.RandomUnderSampler(random_state=0)),
             (sampling.RandomOverSampler(), over_sampling.RandomOverSampler(random_state=0)),
@@ -98,12 +99,12 @@ def rows() -> Iterator[Row]:
             feature = type(ours).__name__
             yield Row(feature, name, run(ours), {"default": run(peer)}, _same_distribution)
         peers = _searches(_smote, 5, X, y)
-        yield Row("SMOTE", name, run(sampling.SMOTE()), peers, _same_distribution)
+        yield Row("SMOTE", name, run(sampling.SMOTE()), peers, _same_distribution, reason)
         peers = {"default": run(under_sampling.TomekLinks())}
         check = partial(_same_but_for_ties, X, 1, True)
-        yield Row("TomekLinks", name, run(sampling.TomekLinks()), peers, check)
+        yield Row("TomekLinks", name, run(sampling.TomekLinks()), peers, check, reason)
         peers, check = _searches(_enn, 3, X, y), partial(_same_but_for_ties, X, 3, False)
-        yield Row("ENN", name, run(sampling.EditedNearestNeighbours()), peers, check)
+        yield Row("ENN", name, run(sampling.EditedNearestNeighbours()), peers, check, reason)
 
 
 FAMILY = Family(rows, target=2, features={"SMOTE": 2})

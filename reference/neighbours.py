@@ -19,6 +19,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .inputs import Floats, Indices, Mask, check_count
 
@@ -41,14 +42,12 @@ def nearest(X: Floats, queries: Floats, k: int) -> Indices:
     _, exponent = np.frexp(max(X.max(), -X.min(), queries.max(initial=0), -queries.min(initial=0)))
     if not -ROOMY // 4 < exponent < ROOMY:  # scaling by a power of two is exact
         X, queries = np.ldexp(X, ROOMY - exponent), np.ldexp(queries, ROOMY - exponent)
+    if not _may_repeat(X, k):
+        return _search_all(X, queries, k)
+    # Of identical rows only the first k can be chosen, and identical queries share an answer.
     rows = _first_copies(X, k)
-    X = X if len(rows) == len(X) else X[rows]
-    # Among n evenly spread rows, the k nearest span about (k/n)^(1/d) of each column.
-    n, d = X.shape
-    width = max(round(n * (k / n) ** (1 / d) / 2), NARROWEST, k)
-    if 2 * WIDEN * width < n:
-        return rows[_search_strips(X, queries, k, width)]
-    return rows[_search(X, queries, k)[0]]
+    _, first, copy_of = np.unique(_as_bytes(queries), return_index=True, return_inverse=True)
+    return rows[_search_all(X[rows], queries[first], k)].take(copy_of, axis=0)
 
 
 def nearest_others(
@@ -81,15 +80,34 @@ def _check_k(k: int, available: int) -> None:
         )
 
 
-def _first_copies(X: Floats, k: int) -> Indices:
-    """Return the rows that could be chosen: of identical rows, only the first k can."""
+def _may_repeat(X: Floats, k: int) -> bool:
+    """Return whether some row seems to occur more than k times. A wrong guess only costs time."""
     fingerprints = np.sort(X @ np.sin(np.arange(1, X.shape[1] + 1)))
-    if (fingerprints[k:] != fingerprints[:-k]).all():  # the usual case, and quick to see
-        return np.arange(len(X))
-    as_bytes = np.ascontiguousarray(X).view(f"V{X[0].nbytes}").ravel()
-    order = np.argsort(as_bytes, kind="stable")  # identical rows end up side by side
-    surplus = as_bytes[order[k:]] == as_bytes[order[:-k]]
-    return np.delete(np.arange(len(X)), order[k:][surplus])
+    return bool((fingerprints[k:] == fingerprints[:-k]).any())
+
+
+def _as_bytes(X: Floats) -> NDArray[np.void]:
+    """Return each row as one value, so that whole rows can be sorted and compared."""
+    return np.ascontiguousarray(X).view(f"V{X.shape[1] * X.itemsize}").ravel()
+
+
+def _first_copies(X: Floats, k: int) -> Indices:
+    """Return the numbers of the rows that have fewer than k identical rows before them."""
+    rows = _as_bytes(X)
+    order = np.argsort(rows, kind="stable")  # identical rows end up side by side
+    return np.delete(np.arange(len(X)), order[k:][rows[order[k:]] == rows[order[:-k]]])
+
+
+def _search_all(X: Floats, queries: Floats, k: int) -> Indices:
+    """Search in strips if they would be narrow, and otherwise compare every pair.
+
+    Among n evenly spread rows, the k nearest span about (k/n)^(1/d) of each column.
+    """
+    n, d = X.shape
+    width = max(round(n * (k / n) ** (1 / d) / 2), NARROWEST, k)
+    if 2 * WIDEN * width < n:
+        return _search_strips(X, queries, k, width)
+    return _search(X, queries, k)[0]
 
 
 def _search_strips(X: Floats, queries: Floats, k: int, width: int) -> Indices:
@@ -154,10 +172,12 @@ def _brackets(X: Floats, queries: Floats) -> Iterator[tuple[slice, Floats, Float
     x = np.subtract(X, origin, out=right[:, :d])
     right[:, d] = np.einsum("ij,ij->i", x, x)
     step = max(BLOCK // n, min(4 * d, 128))  # it takes several queries to repay reading X
+    table = np.empty((min(step, len(queries)), n))  # reused: fresh memory is slow to touch
     for start in range(0, len(queries), step):
         q = queries[start : start + step] - origin
         left = np.column_stack([-2 * q, np.ones(len(q))])
-        yield slice(start, start + step), np.einsum("ij,ij->i", q, q), left @ right.T
+        bracket = np.matmul(left, right.T, out=table[: len(q)])
+        yield slice(start, start + step), np.einsum("ij,ij->i", q, q), bracket
 
 
 def _lowest(table: Floats, k: int) -> tuple[Indices, Floats]:
