@@ -15,10 +15,9 @@ from __future__ import annotations
 import numpy as np
 
 from .inputs import Floats
-from .objective import ACCEPTED_GAP, TOLERANCE, Objective, Point, Solution
+from .objective import ROUNDING, TOLERANCE, Objective, Point, Solution
 
 MAX_STEPS = 20_000
-ROUNDING = 1e-15  # a relative change in P that is too small to measure
 
 
 def backtrack(
@@ -37,31 +36,15 @@ def backtrack(
     >>> there.value, t
     (0.5, 0.25)
     """
-    promise, change = float(g @ direction), P.scores(direction)  # scores are linear in θ
+    # Scores are linear in θ. Updating them is quick, and free of the cancellation that large
+    # collinear features would bring to computing them afresh.
+    promise, change = float(g @ direction), P.scores(direction)
     for _ in range(200):
         there = P.point(here.theta + t * direction, here.f + t * change)
         if there.value <= here.value + demand * t * promise + ROUNDING * abs(here.value):
             return there, t
         t /= 2
     return here, 0.0
-
-
-def distance_left(P: Objective, here: Point, g: Floats) -> float:
-    r"""Estimate how far P is above its minimum, from the gradient alone.
-
-    .. math:: P(\theta) - \min P \approx \frac{\|g_w\|^2}{4 \lambda} + \frac{g_b^2}{P(\theta)}
-
-    The penalty makes P curve upwards by at least 2λ along w, so a slope cannot last long.
-    Once the intercept is right, that first term is the duality gap. Along b only the loss
-    curves, by an amount near its own size.
-
-    >>> from reference.losses import Square
-    >>> P = Objective(np.array([[-1.0], [1.0]]), np.array([-1.0, 1.0]), Square(), lam=1.0)
-    >>> distance_left(P, P.best_constant(), np.array([-2.0, 0.0]))  # in truth 1 - 1/2
-    1.0
-    """
-    g_w, g_b = g[: P.d], g[P.d :]
-    return float(g_w @ g_w / (4 * P.lam) + g_b @ g_b / (abs(here.value) + ROUNDING))
 
 
 def gradient_descent(
@@ -77,14 +60,14 @@ def gradient_descent(
 
     >>> from reference.losses import Logistic
     >>> P = Objective(np.arange(4.0)[:, None], np.array([-1.0, 1, -1, 1]), Logistic(), 0.1)
-    >>> gradient_descent(P, P.best_constant()).history[:3].round(4)
+    >>> np.round(gradient_descent(P, P.best_constant()).history[:3], 4)
     array([0.6931, 0.6466, 0.6314])
     """
     here = z = start
     history, t, k = [here.value], 1.0, 0
     for _ in range(max_steps):
         g = P.gradient(z.theta, P.slopes(z.f))
-        if distance_left(P, z, g) <= TOLERANCE * z.value:
+        if P.distance_left(z, g) <= TOLERANCE * z.value:
             break
         there, t = backtrack(P, z, g, -g, 2 * t, demand=0.5)  # try a longer step than the last
         if there.value >= here.value and z is here:
@@ -93,38 +76,30 @@ def gradient_descent(
         z = P.point(there.theta + (k - 1) / (k + 2) * (there.theta - here.theta)) if k else there
         here = there
         history.append(here.value)
-    return smooth_solution(P, z, history)
-
-
-def smooth_solution(P: Objective, end: Point, history: list[float]) -> Solution:
-    """Certify the end of a descent. For a smooth loss the best slopes are its derivatives."""
-    slopes = P.slopes(end.f)
-    flat = distance_left(P, end, P.gradient(end.theta, slopes)) <= ACCEPTED_GAP
-    return P.solution(end, slopes, history, flat)
+    return Solution(P, z, P.slopes(z.f), history)
 
 
 def subgradient_descent(P: Objective, start: Point, max_steps: int = MAX_STEPS) -> Solution:
     r"""Minimise a P that has kinks, with steps that shrink on a schedule.
 
-    .. math:: \theta_{k+1} = \theta_k - \frac{g_k}{2 \lambda k + \sqrt{k} \, \|g_1\|}
+    .. math:: \theta_{k+1} = \theta_k - \frac{g_k}{1 + \lambda k}
 
     At a kink, -g need not point downhill, so there is nothing to backtrack on. P rises and
-    falls, and we keep the best θ. The slopes jump too, but their running mean settles on
-    those of the optimum. The error falls only like 1/k: expect four digits, not seven.
+    falls as θ jumps about, but a running mean of θ settles on the optimum, and so does a
+    running mean of the slopes. The error falls only like 1/k, so the gap seldom closes.
 
     >>> from reference.losses import Hinge
     >>> P = Objective(np.arange(4.0)[:, None], np.array([-1.0, 1, -1, 1]), Hinge(), 0.1)
     >>> round(subgradient_descent(P, P.best_constant(), max_steps=1000).end.value, 3)  # 32/45
     0.711
     """
-    here = best = start
-    history, mean_slopes = [here.value], np.zeros_like(here.f)
-    scale = float(np.linalg.norm(P.gradient(here.theta, P.slopes(here.f))))
+    here, history = start, [start.value]
+    mean_theta, mean_slopes = np.zeros_like(here.theta), np.zeros_like(here.f)
     for k in range(1, max_steps + 1):
         slopes = P.slopes(here.f)
-        mean_slopes += 2 / (k + 1) * (slopes - mean_slopes)  # later steps count for more
-        t = 1 / (2 * P.lam * k + k**0.5 * scale)
-        here = P.point(here.theta - t * P.gradient(here.theta, slopes))
-        best = here if here.value < best.value else best
+        weight = 4 / (k + 3)  # later steps count for more
+        mean_theta += weight * (here.theta - mean_theta)
+        mean_slopes += weight * (slopes - mean_slopes)
+        here = P.point(here.theta - P.gradient(here.theta, slopes) / (1 + P.lam * k))
         history.append(here.value)
-    return P.solution(best, mean_slopes, history)
+    return Solution(P, P.point(mean_theta), mean_slopes, history)

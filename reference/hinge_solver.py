@@ -22,8 +22,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .inputs import Floats, Indices
-from .objective import TOLERANCE, Objective, Point, Solution
+from .inputs import Floats, Mask
+from .objective import ACCEPTED_GAP, TOLERANCE, Objective, Point, Solution
 
 MAX_STEPS = 200
 
@@ -63,27 +63,20 @@ def _mean_product(P: Objective, state: State) -> float:
     return float(((state.pull * state.slack) @ P.share).sum())
 
 
-def interior_point(P: Objective, max_steps: int = MAX_STEPS) -> Solution:
-    """Minimise a hinge objective, until the duality gap closes or rounding stops it.
-
-    >>> from reference.losses import Hinge
-    >>> P = Objective(np.arange(4.0)[:, None], np.array([-1.0, 1, -1, 1]), Hinge(), 0.1)
-    >>> best = interior_point(P)
-    >>> best.w.round(6), round(best.b, 6), best.gap < 1e-10
-    (array([0.666667]), -1.0, True)
-    """
+def _follow_path(P: Objective, tolerance: float) -> Solution:
+    """Shrink μ until the gap closes or rounding stops it, and return the best point seen."""
     n = len(P.y)
     now = State(np.zeros(len(P.columns)), np.full((2, n), 0.5), np.array([[1.0], [2]]) * np.ones(n))
     history: list[float] = []
     candidates = []
-    for step in range(max_steps + 1):
+    for step in range(MAX_STEPS + 1):
         here, product = P.point(now.theta), _mean_product(P, now)
         history.append(here.value)
-        if product <= 1e3 * TOLERANCE * here.value or step == max_steps:  # worth certifying
+        if product <= 10 * tolerance * here.value or step == MAX_STEPS:  # worth certifying
             slopes = -P.y * np.minimum(now.pull[0], 1)
-            candidates.append(P.solution(here, slopes, history))
-            candidates = [best := min(candidates, key=lambda solution: solution.gap or 0)]
-            if (best.gap or 0) <= TOLERANCE * best.end.value or product <= 1e-16 * here.value:
+            candidates.append(Solution(P, here, slopes, history))
+            candidates = [best := min(candidates, key=lambda solution: solution.excess)]
+            if best.excess <= tolerance * best.end.value or product <= 1e-16 * here.value:
                 break
         H = P.hessian(1 / (now.slack / now.pull).sum(axis=0))
         # Predict: how far would a step straight at μ = 0 get? The further, the smaller we set μ.
@@ -96,15 +89,39 @@ def interior_point(P: Objective, max_steps: int = MAX_STEPS) -> Solution:
     return candidates[0]
 
 
-def _merged(P: Objective, group: Indices) -> Objective:
-    """Return the smaller problem in which each group of rows is replaced by its mean row."""
-    share = np.asarray(np.bincount(group, P.share), dtype=np.float64)
-    X = np.array([np.bincount(group, P.share * column) for column in P.columns[: P.d]]) / share
-    y = np.sign(np.bincount(group, P.y))
-    return Objective(X.T, y, P.loss, P.lam, P.fit_intercept, share)
+def interior_point(P: Objective, tolerance: float = TOLERANCE) -> Solution:
+    """Minimise a hinge objective to within a duality gap of ``tolerance`` times P.
+
+    >>> from reference.losses import Hinge
+    >>> P = Objective(np.arange(4.0)[:, None], np.array([-1.0, 1, -1, 1]), Hinge(), 0.1)
+    >>> best = interior_point(P)
+    >>> best.w.round(6), round(best.b, 6), best.gap < 1e-10
+    (array([0.666667]), -1.0, True)
+    """
+    best = _follow_path(P, tolerance)
+    if best.excess <= max(tolerance * best.end.value, ACCEPTED_GAP / 100):
+        return best
+    # Huge features that are nearly collinear swamp the Newton system. On their principal axes
+    # they are merely of different sizes, which is harmless, and a rotation leaves ‖w‖ alone.
+    X = P.columns[: P.d].T
+    axes = np.linalg.svd(np.linalg.qr(X, mode="r"))[2].T
+    turned = _follow_path(
+        Objective(X @ axes, P.y, P.loss, P.lam, P.fit_intercept, P.share), tolerance
+    )
+    end = P.point(np.append(axes @ turned.w, turned.b)[: len(P.columns)])
+    return Solution(P, end, turned.slopes, turned.history)
 
 
-def interior_point_from(P: Objective, guess: Point) -> Solution:
+def _merged(P: Objective, members: Mask, apart: Mask) -> Objective:
+    """Return the smaller problem of each group's mean row, and then the rows kept apart."""
+    weights = members * P.share
+    totals = weights.sum(axis=1)
+    X = np.hstack([P.columns[: P.d] @ weights.T / totals, P.columns[: P.d, apart]]).T
+    y, share = np.append(np.sign(members @ P.y), P.y[apart]), np.append(totals, P.share[apart])
+    return Objective(X, y, P.loss, P.lam, P.fit_intercept, share)
+
+
+def interior_point_from(P: Objective, guess: Point, tolerance: float = TOLERANCE) -> Solution:
     """Minimise a hinge objective quickly, given a nearby point such as the last λ's optimum.
 
     An interior-point method cannot start from a guess, but it can use one. The hinge is a
@@ -123,13 +140,15 @@ def interior_point_from(P: Objective, guess: Point) -> Solution:
     apart = np.zeros(n, dtype=bool)
     apart[np.argsort(np.abs(margin - 1))[: 100 + 3 * P.d + n // 20]] = True
     while np.count_nonzero(apart) < n / 2:
-        label = np.where(apart, 4 + np.arange(n), side)
-        group = (np.cumsum(np.bincount(label) > 0) - 1)[label]  # renumbered without gaps
-        small = interior_point(_merged(P, group))
+        members = (side == np.arange(4)[:, None]) & ~apart  # one line for each class and side
+        members = members[members.any(axis=1)]
+        small = interior_point(_merged(P, members, apart), tolerance)
         end = P.point(np.append(small.w, small.b)[: len(P.columns)])
-        solution = P.solution(end, small.slopes[group], small.history.tolist())
+        slopes = small.slopes[: len(members)] @ members
+        slopes[apart] = small.slopes[len(members) :]
+        solution = Solution(P, end, slopes, small.history)
         crossed = ~apart & ((P.y * end.f < 1) != (margin < 1))
-        if (solution.gap or 0) <= 2 * TOLERANCE * end.value or not crossed.any():
+        if solution.excess <= 2 * tolerance * end.value or not crossed.any():
             return solution
         apart |= crossed
-    return interior_point(P)
+    return interior_point(P, tolerance)

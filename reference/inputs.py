@@ -67,9 +67,9 @@ def as_features(X: ArrayLike, allow_nan: bool = False) -> Floats:
         raise ValueError(
             f"X is empty: 0 feature(s) (shape={table.shape}) while a minimum of 1 is required."
         )
-    bad = np.isinf(table) if allow_nan else ~np.isfinite(table)
-    if bad.any():
-        row, column = np.argwhere(bad)[0]
+    good = ~np.isinf(table) if allow_nan else np.isfinite(table)
+    if not good.all():
+        row, column = np.argwhere(~good)[0]
         where = f"at row {row}, column {column} (counting from 0)"
         if np.isnan(table[row, column]):
             raise ValueError(f"X has NaN {where}; Prepared(classifier) fills in missing values")

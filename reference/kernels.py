@@ -20,7 +20,7 @@ from .inputs import Floats, Indices, as_floats, check_between, check_choice, che
 
 Kernel = Callable[[Floats, Floats], Floats]
 
-EXHAUSTED = 1e-13  # this share of K(x, x) left unexplained is rounding
+EXHAUSTED = 1e-14  # this share of K(x, x) left unexplained is rounding
 NEGATIVE = 1e-7  # a negative share beyond this is not
 NOT_A_KERNEL = (
     "the kernel is not symmetric and positive semi-definite on these rows, so it defines no "

@@ -30,13 +30,14 @@ from .inputs import Floats, Seed, check_between, check_choice
 from .kernels import Kernel, as_kernel
 from .loss import Loss
 from .losses import as_loss
-from .objective import Objective, Solution
+from .objective import ACCEPTED_GAP, Objective, Solution
 from .platt import platt_scaling
 from .selection import search
 from .solvers import SOLVERS, solve, solve_path
 from .spaces import KernelSpace, LinearFunction, LinearSpace
 
 LAMBDAS = 2.0 ** np.arange(4, -21, -1)  # Section 6.2's grid, largest first so that it wins ties
+SEARCH_TOLERANCE = 1e-8  # a fold only has to get the signs of its held-out scores right
 LARGEST = 1e100  # squares and products of larger features overflow
 
 
@@ -110,7 +111,8 @@ class RiskMinimiser(Classifier):
         best = solve(P, "newton" if exact else self.solver)
 
         self.f_, self.intercept_ = space.function(best.w), best.b
-        self.gap_, self.history_, self.slopes_ = best.gap, best.history, best.slopes
+        self.gap_, self.slopes_ = best.gap, P.feasible(best.slopes)
+        self.history_ = np.array(best.history)
         self.cut_ = self._cut_for(best, y_train)
         self.probability_ = (
             loss.inverse_link if loss.has_link else platt_scaling(best.end.f, y_train)
@@ -140,7 +142,7 @@ class RiskMinimiser(Classifier):
         """Fit every λ to one fold, and score its held-out rows."""
         space = self._space(X)
         P = Objective(space.features, y, self._loss(y), LAMBDAS[0], self.fit_intercept)
-        path = solve_path(P, LAMBDAS, self.solver)
+        path = solve_path(P, LAMBDAS, self.solver, SEARCH_TOLERANCE)
         weights, intercepts, cuts = zip(
             *((s.w, s.b, self._cut_for(s, y)) for s in path), strict=True
         )
@@ -174,13 +176,17 @@ class RiskMinimiser(Classifier):
                 "the rare class has 1 row, too few to choose lam by cross-validation; "
                 "pass a number, such as lam=0.01"
             )
-        if max(X.max(), -X.min()) > LARGEST:
-            raise ValueError(f"X has values beyond {LARGEST:g}; rescale it, as Prepared does")
+        with np.errstate(over="ignore"):
+            size = np.linalg.norm(X)
+        if size > LARGEST:
+            raise ValueError(
+                f"X has values near {LARGEST:g} or beyond; rescale it, as Prepared does"
+            )
         _check_trainable(as_loss(self.loss))
 
     def _report(self, best: Solution, missed: float) -> None:
         """Say so if the model is not simply the optimum that was asked for."""
-        if not best.converged:
+        if not best.excess <= ACCEPTED_GAP:
             gap = "with a gradient left" if best.gap is None else f"at a gap of {best.gap:.1e}"
             cause = (
                 "rounding hides further progress; the likely cause is feature scale (use "

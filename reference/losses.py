@@ -66,10 +66,10 @@ class Logistic(Loss):
         return np.asarray(np.log1p(np.exp(-np.abs(f))) - np.minimum(y * f, 0))
 
     def derivative(self, y: Numbers, f: Floats) -> Floats:
-        return np.asarray(-y * sigmoid(-y * f))
+        return -y * sigmoid(-y * f)
 
     def second_derivative(self, y: Numbers, f: Floats) -> Floats:
-        small = np.exp(-np.abs(f))
+        small: Floats = np.exp(-np.abs(y * f))
         return small / (1 + small) ** 2  # σ(f) σ(-f)
 
     def conjugate(self, y: Numbers, u: Floats) -> Floats:

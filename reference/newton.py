@@ -18,9 +18,9 @@ from collections import deque
 
 import numpy as np
 
-from .descent import ROUNDING, backtrack, distance_left, smooth_solution
+from .descent import backtrack
 from .inputs import Floats
-from .objective import TOLERANCE, Objective, Point, Solution
+from .objective import ACCEPTED_GAP, ROUNDING, TOLERANCE, Objective, Point, Solution
 
 MAX_STEPS = 5_000
 
@@ -50,8 +50,11 @@ class Curvature:
             self.pairs.clear()
         self.age += 1
 
-    def observe(self, step: Floats, change: Floats) -> None:
+    def observe(self, step: Floats, change: Floats, t: float) -> None:
         """Note that this step changed the gradient by this much, so H · step ≈ change."""
+        assert self.inverse is not None
+        if t < 1 and self.inverse.ndim == 2:  # it had to be cut short, so H is ageing fast
+            self.age += self.lifetime // 4
         if (bend := float(step @ change)) > 0:
             self.pairs.append((step, change, bend))
 
@@ -80,8 +83,20 @@ class Curvature:
         return x
 
 
+def hessian_cost(P: Objective) -> int:
+    """Return roughly how many steps take as long as forming and inverting one Hessian.
+
+    That is nd² + 3d³ operations against nd, but products of matrices run some 14 times faster.
+
+    >>> from reference.losses import Square
+    >>> hessian_cost(Objective(np.ones((1000, 100)), np.ones(1000), Square(), 1.0))
+    10
+    """
+    return 1 + round(float(P.d * (1 + 3 * P.d / len(P.y)) / 14))
+
+
 def newton(
-    P: Objective, start: Point, H: Curvature | None = None, max_steps: int = MAX_STEPS
+    P: Objective, start: Point, H: Curvature | None = None, tolerance: float = TOLERANCE
 ) -> Solution:
     r"""Minimise a smooth P by Newton's method, or with a :class:`Curvature` that reuses H.
 
@@ -91,27 +106,27 @@ def newton(
 
     >>> from reference.losses import Logistic
     >>> P = Objective(np.arange(4.0)[:, None], np.array([-1.0, 1, -1, 1]), Logistic(), 0.1)
-    >>> history = newton(P, P.best_constant()).history
+    >>> history = np.array(newton(P, P.best_constant()).history)
     >>> [f"{excess:.0e}" for excess in history[:-1] - history[-1]]
     ['6e-02', '4e-05', '1e-10']
     """
     H = H or Curvature(lifetime=1)
-    here = start
-    g, history = P.gradient(here.theta, P.slopes(here.f)), [here.value]
-    least, idle = np.inf, 0
-    for _ in range(max_steps):
-        left = distance_left(P, here, g)
-        if left <= TOLERANCE * here.value or idle > 2 * H.lifetime + 2:
+    # With a new Hessian four more digits cost one step. With none in sight they cost dozens.
+    tolerance *= 1e-4 if H.lifetime == 1 else 1e4 if H.lifetime > 100 else 1
+    here, slopes, history = start, P.slopes(start.f), [start.value]
+    g, least, idle = P.gradient(here.theta, slopes), np.inf, 0
+    for _ in range(MAX_STEPS):
+        left = P.distance_left(here, g)
+        if left <= min(tolerance * here.value, ACCEPTED_GAP / 5) or idle > 2 * H.lifetime + 2:
             break
         H.update(P, here.f)
         there, t = backtrack(P, here, g, -H.solve(g), t=1.0, demand=1e-4)
-        new_g = P.gradient(there.theta, P.slopes(there.f))
-        H.observe(there.theta - here.theta, new_g - g)
-        if t < 1:
-            H.age += H.lifetime // 4
+        slopes = P.slopes(there.f)
+        new_g = P.gradient(there.theta, slopes)
+        H.observe(there.theta - here.theta, new_g - g, t)
         # Rounding has the last word once neither P nor its gradient will fall any more.
         progress = there.value < here.value * (1 - 10 * ROUNDING) or left < least / 2
         least, idle = min(least, left), 0 if progress else idle + 1
         here, g = there, new_g
         history.append(here.value)
-    return smooth_solution(P, here, history)
+    return Solution(P, here, slopes, history)

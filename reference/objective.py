@@ -18,6 +18,7 @@ from __future__ import annotations
 
 import copy
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -26,8 +27,9 @@ from .inputs import Floats
 from .loss import Loss
 from .weighting import Weighted
 
-TOLERANCE = 1e-11  # solvers aim for a gap of this share of the objective
+TOLERANCE = 1e-10  # solvers aim for a gap of this share of the objective
 ACCEPTED_GAP = 1e-7  # where rounding stops them sooner, this much still counts as the optimum
+ROUNDING = 1e-15  # a relative change in P that is too small to measure
 BLOCK = 2**17  # cells worked on at once: few enough to stay in the processor's cache
 
 
@@ -37,23 +39,6 @@ class Point(NamedTuple):
     theta: Floats
     f: Floats
     value: float
-
-
-@dataclass(frozen=True)
-class Solution:
-    """Where a solver stopped, with its evidence.
-
-    ``history`` has P at every step. The optimum is at most ``gap`` below ``end.value``, as
-    ``slopes`` proves; a loss without a conjugate has no gap.
-    """
-
-    end: Point
-    w: Floats
-    b: float
-    gap: float | None
-    slopes: Floats
-    history: Floats
-    converged: bool
 
 
 class Objective:
@@ -84,15 +69,11 @@ class Objective:
         # The intercept absorbs any shift of the features, so centring them changes no score.
         # It does keep a column of timestamps from looking just like the column of ones.
         self.centre = self.share @ X / self.share.sum() if fit_intercept else np.zeros(self.d)
-        self.columns = np.empty((self.d + fit_intercept, n))
+        # NumPy is quick along long runs of memory, so short rows are stored column by column.
+        self.columns = np.empty((self.d + fit_intercept, n), order="C" if self.d < 48 else "F")
         self.columns[self.d :] = 1
-        for rows in self._blocks():
-            np.subtract(X[rows].T, self.centre[:, None], out=self.columns[: self.d, rows])
+        np.subtract(X.T, self.centre[:, None], out=self.columns[: self.d])
         self.penalised = 1.0 * (np.arange(len(self.columns)) < self.d)
-
-    def _blocks(self) -> list[slice]:
-        rows = max(BLOCK // len(self.columns), 4 * len(self.columns))
-        return [slice(start, start + rows) for start in range(0, len(self.y), rows)]
 
     def at(self, lam: float) -> Objective:
         """Return the same problem with another λ, sharing the data."""
@@ -122,8 +103,9 @@ class Objective:
         """Return ∇²P = Σ sᵢ ℓ″ᵢ xᵢ xᵢᵀ + 2λI, given ℓ″ᵢ ≥ 0 for every row."""
         root = np.sqrt(self.share * curvature)
         H = np.diag(2 * self.lam * self.penalised)
-        for rows in self._blocks():
-            B = self.columns[:, rows] * root[rows]
+        rows = max(BLOCK // len(H), 4 * len(H))
+        for first in range(0, len(root), rows):
+            B = self.columns[:, first : first + rows] * root[first : first + rows]
             H += B @ B.T  # NumPy sees that this is symmetric, and does half the work
         # Beside huge collinear features 2λ is lost in rounding, and H would be singular.
         H.flat[:: len(H) + 1] = H.diagonal() * (1 + 1e-14) + 1e-14 * self.lam
@@ -165,14 +147,54 @@ class Objective:
         b = float(self.loss.minimiser(prior)) if self.fit_intercept else 0.0
         return self.point(np.where(self.penalised, 0.0, b), np.full(len(self.y), b))
 
-    def solution(
-        self, end: Point, slopes: Floats, history: list[float], flat: bool = False
-    ) -> Solution:
-        """Certify a point by the gap P - D or, with no conjugate, by a ``flat`` gradient."""
-        slopes = self.feasible(slopes)
-        dual = self.dual_value(slopes)
-        gap = None if dual is None else max(end.value - dual, 0.0)
-        w = end.theta[: self.d]
-        b = float(end.theta[-1] - w @ self.centre) if self.fit_intercept else 0.0
-        converged = flat if gap is None else gap <= ACCEPTED_GAP
-        return Solution(end, w, b, gap, slopes, np.array(history), converged)
+    def distance_left(self, here: Point, g: Floats) -> float:
+        r"""Estimate how far P is above its minimum, from the gradient g alone.
+
+        .. math:: P - \min P \approx \frac{\|g_w\|^2}{4 \lambda} + \frac{g_b^2}{P}
+
+        The penalty makes P curve upwards by at least 2λ along w, so a slope cannot last long.
+        Once the intercept is right, that first term is the duality gap. Along b only the loss
+        curves, by an amount near its own size.
+        """
+        g_w, g_b = g[: self.d], g[self.d :]
+        return float(g_w @ g_w / (4 * self.lam) + g_b @ g_b / (abs(here.value) + ROUNDING))
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Where a solver stopped, the slopes that are its evidence, and P at every step.
+
+    >>> from reference.losses import Square
+    >>> P = Objective(np.array([[-1.0], [1.0]]), np.array([-1.0, 1.0]), Square(), lam=1.0)
+    >>> early = P.point(np.array([0.25, 0.0]))  # P is 0.625 here, and 0.5 at best
+    >>> Solution(P, early, P.slopes(early.f), history=[]).gap
+    0.25
+    """
+
+    P: Objective
+    end: Point
+    slopes: Floats
+    history: list[float]
+
+    @property
+    def w(self) -> Floats:
+        """The weights."""
+        return self.end.theta[: self.P.d]
+
+    @property
+    def b(self) -> float:
+        """The intercept, for the features as they were before centring."""
+        return float(self.end.theta[-1] - self.w @ self.P.centre) if self.P.fit_intercept else 0.0
+
+    @cached_property
+    def gap(self) -> float | None:
+        """P - D, which is at least the distance to the optimum; None without a conjugate."""
+        dual = self.P.dual_value(self.P.feasible(self.slopes))
+        return None if dual is None else max(self.end.value - dual, 0.0)
+
+    @property
+    def excess(self) -> float:
+        """The gap or, failing that, the gradient's estimate of it."""
+        if self.gap is not None:
+            return self.gap
+        return self.P.distance_left(self.end, self.P.gradient(self.end.theta, self.slopes))

@@ -60,7 +60,7 @@ def stratified_folds(y: ArrayLike, folds: int = FOLDS, random_state: Seed = 0) -
     if len(rare) < folds:
         raise ValueError(
             f"the rare class has {len(rare)} rows, too few for {folds} folds: a fold without "
-            f"one has no AM; use at most {len(rare)} folds, or find more rare rows"
+            "one has no AM; use no more folds than rare rows, and have at least 2 of each"
         )
     deck = np.concatenate([rare, common])
     return [_holding_out(deck[fold::folds], len(deck)) for fold in range(folds)]
