@@ -7,17 +7,48 @@ Chakraborty, *Hellinger Net: A Model for Imbalanced Learning*.
 Start reading at :mod:`reference.measures`; each module says what to read next.
 """
 
+from .bounds import (
+    Bound,
+    assumption_a,
+    at_most,
+    decomposition,
+    lemma_2_finite_sample,
+    lemma_4,
+    lemma_7,
+    lemma_7_sharp,
+    psi_transform,
+)
 from .comparison import compare
+from .consistency import theorem_3, theorem_5, theorem_6
 from .datasets import Dataset, load_dataset
+from .distributions import FiniteDistribution
 from .erm import ERM, BalancedERM, PlugIn
 from .estimator import ConstantFitWarning, ConvergenceWarning, FitWarning, NotFittedError
 from .evaluation import evaluate
+from .gaussians import LinearRule, TwoGaussians, wishart_gaussians
 from .loss import Loss
 from .losses import LOSSES, Exponential, Hinge, Logistic, Square, SquaredHinge, ZeroOne
 from .measures import Confusion, accuracy, am, confusion, f1, g_tp_pr, gm, hm, qm
 from .platt import platt_scaling
 from .prior import estimate_prior, sign
 from .ranking import auc_pr, auc_roc, pr_curve, roc_curve, threshold_sweep
+from .regret import (
+    am_regret,
+    balanced_regret,
+    balanced_risk,
+    cost_regret,
+    cost_risk,
+    optimal_am,
+    optimal_balanced_risk,
+    optimal_cost_risk,
+    optimal_rule,
+    optimal_surrogate_risk,
+    optimal_zero_one_risk,
+    surrogate_regret,
+    surrogate_risk,
+    zero_one_regret,
+    zero_one_risk,
+)
 from .resampled import Resampled
 from .sampling import (
     SMOTE,
@@ -36,14 +67,17 @@ __all__ = [
     "LOSSES",
     "SMOTE",
     "BalancedERM",
+    "Bound",
     "Confusion",
     "ConstantFitWarning",
     "ConvergenceWarning",
     "Dataset",
     "EditedNearestNeighbours",
     "Exponential",
+    "FiniteDistribution",
     "FitWarning",
     "Hinge",
+    "LinearRule",
     "Logistic",
     "Loss",
     "NotFittedError",
@@ -56,28 +90,56 @@ __all__ = [
     "Square",
     "SquaredHinge",
     "TomekLinks",
+    "TwoGaussians",
     "ZeroOne",
     "accuracy",
     "am",
+    "am_regret",
+    "assumption_a",
+    "at_most",
     "auc_pr",
     "auc_roc",
     "balanced",
+    "balanced_regret",
+    "balanced_risk",
     "compare",
     "confusion",
+    "cost_regret",
+    "cost_risk",
     "cost_sensitive",
+    "decomposition",
     "estimate_prior",
     "evaluate",
     "f1",
     "g_tp_pr",
     "gm",
     "hm",
+    "lemma_2_finite_sample",
+    "lemma_4",
+    "lemma_7",
+    "lemma_7_sharp",
     "load_dataset",
+    "optimal_am",
+    "optimal_balanced_risk",
+    "optimal_cost_risk",
+    "optimal_rule",
+    "optimal_surrogate_risk",
+    "optimal_zero_one_risk",
     "platt_scaling",
     "pr_curve",
+    "psi_transform",
     "qm",
     "roc_curve",
     "sign",
     "stratified_folds",
     "stratified_splits",
+    "surrogate_regret",
+    "surrogate_risk",
+    "theorem_3",
+    "theorem_5",
+    "theorem_6",
     "threshold_sweep",
+    "wishart_gaussians",
+    "zero_one_regret",
+    "zero_one_risk",
 ]
