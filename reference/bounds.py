@@ -43,7 +43,7 @@ class Bound:
     turns an error of 1e-16 into one of 1e-8, so no tolerance added afterwards would suit all cases.
 
     >>> bound = Bound(lhs=0.25, rhs=0.5, ceiling=0.5 + ROUNDING)
-    >>> bound, bound.holds, bound.ratio
+    >>> bound, bound.holds, round(bound.ratio, 9)
     (Bound(lhs=0.25, rhs=0.5), True, 0.5)
     """
 

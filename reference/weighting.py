@@ -64,7 +64,7 @@ class Weighted(Loss):
     def bayes_risk(self, eta: ArrayLike) -> Floats:
         """Return the mean weight times H(η̃). The best score will not do: η̃ can round to 1."""
         eta = np.asarray(eta, dtype=np.float64)
-        weight = self.positive * eta + self.negative * (1 - eta)
+        weight: Floats = self.positive * eta + self.negative * (1 - eta)
         return weight * self.base.bayes_risk(shift_prior(eta, old=self.c, new=0.5))
 
     def inverse_link(self, f: ArrayLike) -> Floats:

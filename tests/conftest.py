@@ -3,6 +3,8 @@
 import matplotlib
 from hypothesis import HealthCheck, settings
 
+from tests.tally import pytest_terminal_summary  # noqa: F401  (a hook, found by its name)
+
 matplotlib.use("Agg")
 
 settings.register_profile(
