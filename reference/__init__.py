@@ -20,11 +20,22 @@ from .bounds import (
 )
 from .comparison import compare
 from .consistency import theorem_3, theorem_5, theorem_6
+from .criteria import (
+    confidence,
+    entropy,
+    gini,
+    hellinger_between_densities,
+    hellinger_distance,
+    impurity_gain,
+    information_gain,
+    misclassification,
+)
 from .datasets import Dataset, load_dataset
 from .distributions import FiniteDistribution
 from .erm import ERM, BalancedERM, PlugIn
 from .estimator import ConstantFitWarning, ConvergenceWarning, FitWarning, NotFittedError
 from .evaluation import evaluate
+from .forest import HellingerForest, RandomForest
 from .gaussians import LinearRule, TwoGaussians, wishart_gaussians
 from .loss import Loss
 from .losses import LOSSES, Exponential, Hinge, Logistic, Square, SquaredHinge, ZeroOne
@@ -60,6 +71,8 @@ from .sampling import (
 from .scaling import Prepared
 from .scoreboard import Scoreboard
 from .selection import stratified_folds, stratified_splits
+from .splits import cbh, hellinger_by_value
+from .tree import ClassificationTree, HellingerTree
 from .weighting import balanced, cost_sensitive
 
 __all__ = [
@@ -68,6 +81,7 @@ __all__ = [
     "SMOTE",
     "BalancedERM",
     "Bound",
+    "ClassificationTree",
     "Confusion",
     "ConstantFitWarning",
     "ConvergenceWarning",
@@ -76,6 +90,8 @@ __all__ = [
     "Exponential",
     "FiniteDistribution",
     "FitWarning",
+    "HellingerForest",
+    "HellingerTree",
     "Hinge",
     "LinearRule",
     "Logistic",
@@ -83,6 +99,7 @@ __all__ = [
     "NotFittedError",
     "PlugIn",
     "Prepared",
+    "RandomForest",
     "RandomOverSampler",
     "RandomUnderSampler",
     "Resampled",
@@ -102,23 +119,33 @@ __all__ = [
     "balanced",
     "balanced_regret",
     "balanced_risk",
+    "cbh",
     "compare",
+    "confidence",
     "confusion",
     "cost_regret",
     "cost_risk",
     "cost_sensitive",
     "decomposition",
+    "entropy",
     "estimate_prior",
     "evaluate",
     "f1",
     "g_tp_pr",
+    "gini",
     "gm",
+    "hellinger_between_densities",
+    "hellinger_by_value",
+    "hellinger_distance",
     "hm",
+    "impurity_gain",
+    "information_gain",
     "lemma_2_finite_sample",
     "lemma_4",
     "lemma_7",
     "lemma_7_sharp",
     "load_dataset",
+    "misclassification",
     "optimal_am",
     "optimal_balanced_risk",
     "optimal_cost_risk",
