@@ -10,22 +10,27 @@ Read next: :mod:`reference.comparison`.
 from __future__ import annotations
 
 import argparse
+import dataclasses
 import io
 import os
 import sys
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
 from .comparison import compare
-from .datasets import FOLDER, catalogue, load_dataset
+from .datasets import FOLDER, Dataset, catalogue, load_dataset
 from .formats import printable, save_new, text_table
 from .losses import LOSSES
 from .methods import DEFAULT_METHODS, METHODS
 from .parallel import cores
-from .scoreboard import Scoreboard
+from .reproduce import declare_reproduce
+from .scoreboard import WIDTH, Scoreboard
+from .tables import read_table
 
 BAD_INPUT, INTERRUPTED = 2, 130
 DEFAULT_JOBS = 4  # each worker holds its own copy of the data
+DATA = "a bundled set, or a CSV, ARFF or KEEL file of your own (default: thyroid)"
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -37,6 +42,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands")
     for name, declare, summary in [
         ("compare", declare_compare, "test several methods on the same splits of one data set"),
+        ("reproduce", declare_reproduce, "rerun the experiments of the paper and the slides"),
         ("datasets", declare_datasets, "list the bundled data sets"),
     ]:
         declare(commands.add_parser(name, help=summary, description=summary))
@@ -67,7 +73,7 @@ def declare_compare(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments of ``compare``."""
     parser.set_defaults(run=run_compare)
     add = parser.add_argument
-    add("data", nargs="?", default="thyroid", metavar="NAME", help="a bundled set (thyroid)")
+    add("data", nargs="?", default="thyroid", metavar="NAME|FILE", help=DATA)
     add(
         "--methods",
         default=",".join(DEFAULT_METHODS),
@@ -94,14 +100,53 @@ def declare_compare(parser: argparse.ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print only JSON on standard output")
     form.add_argument("--csv", action="store_true", help="print only CSV on standard output")
+    _declare_reading(parser)
+
+
+def _declare_reading(parser: argparse.ArgumentParser) -> None:
+    """Declare the settings of ``read_table``. Each is None unless the user gives it."""
+    about = "A COLUMN is a name in any letter case, or a number from 1."
+    add = parser.add_argument_group("for a FILE", about).add_argument
+    actions = [
+        add("--target", metavar="COLUMN", help="where the labels are (default: the last column)"),
+        add("--positive", metavar="VALUE", help="a class, against the rest (default: the rarer)"),
+        add("--drop", action="append", metavar="A,B", help="columns to leave out"),
+        add("--keep", action="append", metavar="A,B", help="IDs, names or dates to use after all"),
+        add("--categories", action="append", metavar="A,B", help="columns to code as written"),
+        add("--missing", action="append", metavar="TEXT", help="one more spelling of 'missing'"),
+        add("--header", action=argparse.BooleanOptionalAction, help="is there a row of names?"),
+        add("--skip", type=int, metavar="N", help="lines to pass over at the top"),
+        add("--delimiter", metavar="CHAR", help="one character, 'tab' or 'space'"),
+        add("--decimal", metavar="MARK", help="'.' or ','"),
+        add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: UTF-8)"),
+    ]
+    parser.set_defaults(reading=[action.dest for action in actions])
+
+
+def _load(arguments: argparse.Namespace) -> Dataset:
+    """Return the user's file if there is one by this name, or else a bundled set."""
+    name, path = arguments.data, Path(arguments.data)
+    settings = {
+        k: v for k, v in vars(arguments).items() if k in arguments.reading and v is not None
+    }
+    if name in catalogue() and not path.is_file():
+        if settings:
+            raise ValueError(f"--{min(settings)} is for a file, and {name} is a bundled set")
+        return load_dataset(name)
+    if name == path.stem and not path.exists():
+        raise ValueError(f"{name} is neither a file nor a bundled set: {', '.join(catalogue())}")
+    return read_table(path, **settings)
 
 
 def run_compare(arguments: argparse.Namespace) -> None:
     """Compare the methods, print the table, and save it with its figure."""
     aside = sys.stderr if arguments.json or arguments.csv else sys.stdout
-    data = load_dataset(arguments.data)
+    data = _load(arguments)
+    if data.notes:  # now, so that a wrong reading can be stopped before the fits
+        notes = [textwrap.fill(printable(n), WIDTH, subsequent_indent="  ") for n in data.notes]
+        print(*notes, "", sep="\n", file=aside, flush=True)
     board = compare(
-        data,
+        data if arguments.json else dataclasses.replace(data, notes=()),
         methods=arguments.methods,
         splits=arguments.splits,
         random_state=arguments.seed,

@@ -68,8 +68,9 @@ def compare(
     A :class:`~reference.datasets.Dataset` can stand for both ``X`` and ``y``. ``methods``
     lists method names and anyone's classifiers, or maps row titles to them. ``loss`` is for
     the linear methods given by name. Each classifier is copied and wrapped in
-    :class:`~reference.scaling.Prepared`, unless ``prepare`` is False. A method that fails is
-    listed with its reason, and the others go on.
+    :class:`~reference.scaling.Prepared`, unless ``prepare`` is False; it then gets the rows as
+    they are, even as a pandas frame. A method that fails is listed with its reason, and the
+    others go on.
 
     >>> from reference.datasets import load_dataset
     >>> board = compare(load_dataset("pc1"), methods=["erm", "balanced"], splits=2)
@@ -78,7 +79,7 @@ def compare(
     >>> board.mean("erm", "am") > board.mean("balanced", "am")
     False
     """
-    table, labels, positive, data = _read_data(X, y, pos_label)
+    table, labels, positive, data = _read_data(X, y, pos_label, prepare)
     shared = stratified_splits(labels, splits, test_size, random_state)
     titled = _titled(methods)
     as_loss(loss)  # a misspelt loss is refused now, and not once per trial
@@ -100,17 +101,20 @@ def compare(
 
 
 def _read_data(
-    X: ArrayLike | Dataset, y: ArrayLike | None, pos_label: object
-) -> tuple[Floats, Labels, object, dict[str, Any]]:
+    X: ArrayLike | Dataset, y: ArrayLike | None, pos_label: object, prepare: bool
+) -> tuple[Any, Labels, object, dict[str, Any]]:
     """Return the features, the labels, the positive label and a description of the data."""
     known: dict[str, Any] = {}
     if isinstance(X, Dataset):
         if y is not None or pos_label is not None:
             raise ValueError("a Dataset brings its own labels; name the rest, as in methods=[...]")
         known = {"name": X.name, "features": X.features, "positive": X.positive}
+        known |= {"notes": list(X.notes)} if X.notes else {}
         y, pos_label = X.y, 1
         X = X.X
-    table, labels = as_features(X, allow_nan=True), as_labels(y)
+    # A user's own pipeline may pick a frame's columns by name, and code its text itself.
+    table: Any = X if hasattr(X, "columns") and not prepare else as_features(X, allow_nan=True)
+    labels = as_labels(y)
     check_same_length(X=table, y=labels)
     positive = rare_label(labels, pos_label)
     data = {
@@ -154,15 +158,16 @@ def _title(method: object) -> str:
     return type(method).__name__ if text == object.__repr__(method) else text
 
 
-def _run_trial(X: Floats, prepare: bool, task: tuple[Entrant, Split]) -> Trial:
+def _run_trial(X: Any, prepare: bool, task: tuple[Entrant, Split]) -> Trial:
     """Fit a fresh copy on the training rows, and measure it on the test rows."""
     (model, y, positive), (train, test) = task
+    rows = getattr(X, "iloc", X)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
             model = Prepared(model) if prepare and not isinstance(model, Prepared) else clone(model)
-            model.fit(X[train], y[train])
-            measures = evaluate(model, X[test], y[test], positive)
+            model.fit(rows[train], y[train])
+            measures = evaluate(model, rows[test], y[test], positive)
         except Exception as error:  # anyone's classifier can raise anything
             kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
             return Trial({}, kind + _one_line(error), {})

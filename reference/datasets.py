@@ -22,6 +22,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .formats import printable
 from .inputs import Floats, check_choice
 
 FOLDER = Path(__file__).parent / "data"
@@ -90,11 +91,12 @@ class Dataset:
         )
 
     def __repr__(self) -> str:
-        """Give the size and the imbalance, not the numbers."""
-        return (
+        """Give the size and the imbalance, and how a file was read."""
+        size = (
             f"<Dataset {self.name}: {len(self.y)} rows, {self.features} features, "
             f"{self.y.sum()} positives ({self.y.mean():.2%})>"
         )
+        return "\n".join([size, *map(printable, self.notes)])
 
 
 def catalogue() -> dict[str, dict[str, Any]]:

@@ -39,13 +39,15 @@ def as_floats(values: ArrayLike, name: str) -> Floats:
         array = np.asarray(values)
         if array.dtype.kind in "cmM":  # NumPy would cast these, and lose part of each value
             raise ValueError("Complex data not supported, nor dates or durations")
+        if array.dtype.kind == "O" and hasattr(values, "isna"):  # pandas' NA is not a float
+            array = np.where(values.isna(), np.nan, array)
         if np.ma.is_masked(values):
             array = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
         return array.astype(np.float64, copy=False)
     except (TypeError, ValueError) as error:
         raise ValueError(
             f"{name} must hold real numbers in rows of one length ({error}); "
-            "code categories as numbers first, as read_table does"
+            "code categories as numbers first, as read_table and pandas.get_dummies do"
         ) from error
 
 

@@ -120,6 +120,7 @@ class Scoreboard:
         loss = f" The linear methods use the {self.loss} loss." if self.linear else ""
         over = f"Mean (standard deviation) over {self.splits} splits"
         return [
+            *data.get("notes", []),
             f"{data['name']}: {data['rows']} rows, {data['features']} features, "
             f"{data['positives']} positives ({data['positives'] / data['rows']:.2%}). "
             f"Positive: {data['positive']}.",
