@@ -72,6 +72,7 @@ from .scaling import Prepared
 from .scoreboard import Scoreboard
 from .selection import stratified_folds, stratified_splits
 from .splits import cbh, hellinger_by_value
+from .tables import read_table
 from .tree import ClassificationTree, HellingerTree
 from .weighting import balanced, cost_sensitive
 
@@ -156,6 +157,7 @@ __all__ = [
     "pr_curve",
     "psi_transform",
     "qm",
+    "read_table",
     "roc_curve",
     "sign",
     "stratified_folds",
