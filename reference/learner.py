@@ -13,7 +13,9 @@ from __future__ import annotations
 
 import warnings
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +34,7 @@ from .loss import Loss
 from .losses import as_loss
 from .objective import ACCEPTED_GAP, Objective, Solution
 from .platt import platt_scaling
-from .selection import search
+from .selection import first_best, search
 from .solvers import SOLVERS, solve, solve_path
 from .spaces import KernelSpace, LinearFunction, LinearSpace
 
@@ -138,16 +140,19 @@ class RiskMinimiser(Classifier):
         winner, self.cv_am_ = search(self._path_scores, X, y, resample, self.random_state)
         return float(LAMBDAS[winner])
 
-    def _path_scores(self, X: Floats, y: Floats, X_new: Floats) -> list[Floats]:
-        """Fit every λ to one fold, and score its held-out rows."""
+    def _path_scores(
+        self, X: Floats, y: Floats, X_new: Floats, twins: Sequence[RiskMinimiser] = ()
+    ) -> list[Floats]:
+        """Fit every λ to one fold, and score its held-out rows; then again for each twin's cut."""
         space = self._space(X)
         P = Objective(space.features, y, self._loss(y), LAMBDAS[0], self.fit_intercept)
         path = solve_path(P, LAMBDAS, self.solver, SEARCH_TOLERANCE)
-        weights, intercepts, cuts = zip(
-            *((s.w, s.b, self._cut_for(s, y)) for s in path), strict=True
+        weights, intercepts, *cuts = zip(
+            *((s.w, s.b, *(model._cut_for(s, y) for model in (self, *twins))) for s in path),
+            strict=True,
         )
-        scores = space.function(np.transpose(weights))(X_new).T
-        return [cut(f + b) for cut, f, b in zip(cuts, scores, intercepts, strict=True)]
+        scores = space.function(np.transpose(weights))(X_new).T + np.array(intercepts)[:, None]
+        return [cut(f) for own in cuts for cut, f in zip(own, scores, strict=True)]
 
     def _f(self, X: Floats) -> Floats:
         return self.f_(X) + self.intercept_
@@ -211,6 +216,24 @@ class RiskMinimiser(Classifier):
                 f"{missed:.2g} of K(x, x); the fit and gap_ are those of this approximation"
             )
             warnings.warn(message, FitWarning, stacklevel=4)
+
+
+def search_together(twins: Sequence[RiskMinimiser], X: Floats, y: Floats) -> list[float]:
+    """Return the λ that each learner's own search would choose, for the price of one search.
+
+    Twins differ only in their cut, as ERM and the plug-in rule do with the same settings. They
+    minimise the same objectives on the same folds, so the first one's fits serve them all.
+
+    >>> from reference.erm import ERM, PlugIn
+    >>> X, y = np.arange(10.0)[:, None], np.array([-1.0] * 7 + [1.0] * 3)
+    >>> search_together([ERM(), PlugIn()], X, y) == [ERM().fit(X, y).lam_, PlugIn().fit(X, y).lam_]
+    True
+    """
+    first, *others = twins
+    first._check(X, y)
+    scores = partial(first._path_scores, twins=others)
+    _, mean_am = search(scores, X, y, random_state=first.random_state)
+    return [float(LAMBDAS[first_best(own)]) for own in np.split(mean_am, len(twins))]
 
 
 def _check_trainable(loss: Loss) -> None:

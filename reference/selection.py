@@ -133,4 +133,13 @@ def search(
         for X_train, y_train, held_out in validation_folds(X, y, resample, random_state)
     ]
     mean_am: Floats = np.mean(table, axis=0)
-    return int(np.argmax(mean_am >= mean_am.max() - TIE)), mean_am
+    return first_best(mean_am), mean_am
+
+
+def first_best(mean_am: Floats) -> int:
+    """Return the place of the highest mean AM, or of the earliest among those that tie.
+
+    >>> first_best(np.array([0.5, 0.3 + 0.4, 0.3 + 0.4 + 1e-16]))
+    1
+    """
+    return int(np.argmax(mean_am >= mean_am.max() - TIE))
