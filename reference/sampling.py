@@ -151,8 +151,11 @@ class SMOTE(Sampler):
         rows, n_new = np.flatnonzero(rare), _shortfall(rare)
         self._check_enough(len(rows))
         rng = as_generator(self.random_state)
-        neighbours = rows[nearest_others(X[rows], self.k_neighbors)]
         drawn = rng.integers(len(rows), size=n_new)
+        # Nearly equal classes need few new rows, so only the rows drawn look for neighbours.
+        asking = np.flatnonzero(np.bincount(drawn, minlength=len(rows)))
+        neighbours = np.empty((len(rows), self.k_neighbors), dtype=np.intp)
+        neighbours[asking] = rows[nearest_others(X[rows], self.k_neighbors, asking)]
         a, b = rows[drawn], neighbours[drawn, rng.integers(self.k_neighbors, size=n_new)]
 
         source = np.concatenate([np.arange(len(X)), a])
