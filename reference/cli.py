@@ -26,6 +26,7 @@ from .methods import DEFAULT_METHODS, METHODS
 from .parallel import cores
 from .reproduce import declare_reproduce
 from .scoreboard import WIDTH, Scoreboard
+from .supplement import declare_supplement
 from .tables import read_table
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -43,6 +44,7 @@ def build_parser() -> argparse.ArgumentParser:
     for name, declare, summary in [
         ("compare", declare_compare, "test several methods on the same splits of one data set"),
         ("reproduce", declare_reproduce, "rerun the experiments of the paper and the slides"),
+        ("supplement", declare_supplement, "compare reproduced results with the published ones"),
         ("datasets", declare_datasets, "list the bundled data sets"),
     ]:
         declare(commands.add_parser(name, help=summary, description=summary))

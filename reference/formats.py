@@ -12,6 +12,7 @@ import csv
 import html
 import io
 import itertools
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -36,6 +37,19 @@ def text_table(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> str
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     layout = "  ".join(f"{{:{'<' if j in left else '>'}{w}}}" for j, w in enumerate(widths))
     return "\n".join(layout.format(*row).rstrip() for row in cells)
+
+
+def markdown_table(rows: Sequence[Sequence[str]]) -> str:
+    r"""Return a table whose first row is its header. No cell can start a link, a tag or maths.
+
+    >>> print(markdown_table([["set", "AM"], ["a|b", "0.85"]]))
+    | set | AM |
+    | --- | --- |
+    | a\|b | 0.85 |
+    """
+    cells = [[re.sub(r"[\\|\[<$*`]", r"\\\g<0>", printable(cell)) for cell in row] for row in rows]
+    lines = [cells[0], ["---"] * len(cells[0]), *cells[1:]]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def html_table(rows: Sequence[Sequence[str]]) -> str:

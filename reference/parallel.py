@@ -47,11 +47,16 @@ def ordered_map(
     tasks: Iterable[Task],
     jobs: int = 1,
     progress: str | None = None,
+    *,
+    on_result: Callable[[Task, Result], None] | None = None,
+    apart: bool = False,
 ) -> list[Result]:
     """Return ``[function(task) for task in tasks]``, using ``jobs`` processes (-1: every core).
 
     ``progress`` labels a count on standard error; None keeps it quiet. With more than one
-    job, the function, tasks and results must pickle.
+    job, the function, tasks and results must pickle. ``on_result`` hears of each task as it
+    ends. ``apart`` gives even one job a worker: BLAS rounds differently on several threads,
+    so only then is every digit the same for any number of jobs.
 
     >>> ordered_map(abs, [-2, 1, -3])
     [2, 1, 3]
@@ -65,9 +70,11 @@ def ordered_map(
 
         def keep(place: int, result: Result) -> None:
             results[place] = result
+            if on_result:
+                on_result(todo[place], result)
             show(len(results))
 
-        if workers > 1:
+        if workers > 1 or (apart and todo):
             _run_in_workers(function, todo, workers, keep)
         else:
             for place, task in enumerate(todo):

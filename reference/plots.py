@@ -81,6 +81,12 @@ def plain(text: str, width: int = 70) -> str:
     return textwrap.fill(printable(text), width, max_lines=3).replace("$", r"\$")
 
 
+@styled()
+def stamp(figure: Figure, notice: str) -> None:
+    """Put a notice above the title of a finished figure."""
+    figure.suptitle(f"{notice}\n{figure.get_suptitle()}".strip())
+
+
 def as_png(figure: Figure) -> bytes:
     """Return the figure as the contents of a PNG file, and close it."""
     image = io.BytesIO()
