@@ -154,7 +154,7 @@ def _titled(methods: Any) -> dict[str, Any]:
 
 def _title(method: object) -> str:
     """Return a name as it is, and an object as its repr, unless that is only an address."""
-    text = " ".join(str(method).split())
+    text = " ".join((method if isinstance(method, str) else repr(method)).split())
     return type(method).__name__ if text == object.__repr__(method) else text
 
 

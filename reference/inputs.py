@@ -244,6 +244,19 @@ def check_between(name: str, value: object, low: float = 0, high: float = np.inf
         raise ValueError(f"{name} must be a number above {low} and below {high}, not {value!r}")
 
 
+def check_moderate(X: Floats) -> None:
+    """Refuse features so large that their squares and products would overflow.
+
+    >>> check_moderate(np.array([[1e200]]))
+    Traceback (most recent call last):
+    ValueError: X has values near 1e+100 or beyond; rescale it, as Prepared does
+    """
+    with np.errstate(over="ignore"):
+        size = np.linalg.norm(X)
+    if size > 1e100:
+        raise ValueError("X has values near 1e+100 or beyond; rescale it, as Prepared does")
+
+
 def check_choice(name: str, value: object, choices: Collection[object]) -> None:
     """Refuse a setting that is not one of ``choices``.
 

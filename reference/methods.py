@@ -14,7 +14,11 @@ from typing import Any
 
 from .erm import ERM, BalancedERM, PlugIn
 from .estimator import Classifier
+from .forest import HellingerForest, RandomForest
 from .inputs import Seed, check_choice
+from .isda import ISDA
+from .knn import KNearestNeighbours
+from .rbfn import RBFNetwork
 from .resampled import Resampled
 from .sampling import (
     SMOTE,
@@ -23,6 +27,8 @@ from .sampling import (
     RandomUnderSampler,
     TomekLinks,
 )
+from .tree import ClassificationTree, HellingerTree
+from .vcb_svm import VCBSVM
 
 # These learn a linear function, with the loss that the user chooses.
 LINEAR: dict[str, Callable[[Any], Classifier]] = {
@@ -35,8 +41,19 @@ LINEAR: dict[str, Callable[[Any], Classifier]] = {
     "tomek": lambda loss: Resampled(TomekLinks(), ERM(loss)),
     "enn": lambda loss: Resampled(EditedNearestNeighbours(), ERM(loss)),
 }
-METHODS = {**LINEAR}
-DEFAULT_METHODS = ("erm", "plugin", "balanced", "undersample", "oversample", "smote")
+# The rows of the slides' tables. They have no use for the loss.
+TREES_AND_BASELINES: dict[str, Callable[[Any], Classifier]] = {
+    "hddt": lambda _: HellingerTree(),
+    "hdrf": lambda _: HellingerForest(),
+    "ct": lambda _: ClassificationTree(),
+    "rf": lambda _: RandomForest(),
+    "knn": lambda _: KNearestNeighbours(),
+    "rbfn": lambda _: RBFNetwork(),
+    "vcb-svm": lambda _: VCBSVM(),
+    "isda": lambda _: ISDA(),
+}
+METHODS = {**LINEAR, **TREES_AND_BASELINES}
+DEFAULT_METHODS = ("erm", "plugin", "balanced", "undersample", "oversample", "smote", "hddt")
 
 
 def build_method(name: str, loss: Any = "logistic", random_state: Seed = 0) -> Classifier:

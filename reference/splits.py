@@ -75,13 +75,13 @@ def ranked(X: Floats, y: Floats) -> Ranked:
     codes, values = np.empty((d, n), _integers(n.bit_length() + 1)), np.empty((d, n))
     for block in _blocks(d, n):
         columns = np.ascontiguousarray(X[:, block].T)
-        row_start: Indices = np.arange(0, columns.size, n)[:, None]
+        row_start: Indices = np.arange(0, columns.size, n, dtype=np.intp)[:, None]
         order: Indices = columns.argsort(axis=1) + row_start
         rising = columns.take(order)
         rank = np.zeros(columns.shape, codes.dtype)
         np.cumsum(rising[:, 1:] != rising[:, :-1], axis=1, out=rank[:, 1:])
         codes[block].ravel()[order] = 2 * rank
-        values[block].ravel()[rank + row_start] = rising
+        values[block].put(row_start + rank.astype(np.intp), rising)
     codes += y > 0
     return Ranked(codes, values, int(codes.max()).bit_length())
 
