@@ -37,12 +37,15 @@ from .estimator import ConstantFitWarning, ConvergenceWarning, FitWarning, NotFi
 from .evaluation import evaluate
 from .forest import HellingerForest, RandomForest
 from .gaussians import LinearRule, TwoGaussians, wishart_gaussians
+from .isda import ISDA
+from .knn import KNearestNeighbours
 from .loss import Loss
 from .losses import LOSSES, Exponential, Hinge, Logistic, Square, SquaredHinge, ZeroOne
 from .measures import Confusion, accuracy, am, confusion, f1, g_tp_pr, gm, hm, qm
 from .platt import platt_scaling
 from .prior import estimate_prior, sign
 from .ranking import auc_pr, auc_roc, pr_curve, roc_curve, threshold_sweep
+from .rbfn import RBFNetwork
 from .regret import (
     am_regret,
     balanced_regret,
@@ -74,12 +77,15 @@ from .selection import stratified_folds, stratified_splits
 from .splits import cbh, hellinger_by_value
 from .tables import read_table
 from .tree import ClassificationTree, HellingerTree
+from .vcb_svm import VCBSVM
 from .weighting import balanced, cost_sensitive
 
 __all__ = [
     "ERM",
+    "ISDA",
     "LOSSES",
     "SMOTE",
+    "VCBSVM",
     "BalancedERM",
     "Bound",
     "ClassificationTree",
@@ -94,12 +100,14 @@ __all__ = [
     "HellingerForest",
     "HellingerTree",
     "Hinge",
+    "KNearestNeighbours",
     "LinearRule",
     "Logistic",
     "Loss",
     "NotFittedError",
     "PlugIn",
     "Prepared",
+    "RBFNetwork",
     "RandomForest",
     "RandomOverSampler",
     "RandomUnderSampler",
