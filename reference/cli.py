@@ -15,6 +15,7 @@ import io
 import os
 import sys
 import textwrap
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -170,7 +171,9 @@ def run_compare(arguments: argparse.Namespace) -> None:
 def _save(board: Scoreboard, folder: Path) -> list[Path]:
     from .plots import as_png, plot_comparison  # Matplotlib is slow to load, so only now
 
-    contents = {".png": as_png(plot_comparison(board)), ".csv": board.to_csv().encode()}
+    with warnings.catch_warnings():  # a file's name may be in a script that the font lacks
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        contents = {".png": as_png(plot_comparison(board)), ".csv": board.to_csv().encode()}
     try:
         return save_new(folder, f"compare-{board.data['name']}", contents)
     except OSError as error:

@@ -169,9 +169,10 @@ def _usual_unit(numbers: dict[str, Number], counts: dict[str, int]) -> str:
 def _is_category(counts: dict[str, int], words: list[str]) -> bool:
     """Tell a column of levels, some of which may be numbers, from numbers with stray words."""
     rows, in_words = sum(counts.values()), [counts[word] for word in words]
-    if len(counts) <= FEW_LEVELS:
-        return 2 * sum(in_words) > rows or min(in_words) >= max(3, COMMON * rows)
-    return 2 * sum(in_words) > rows and 2 * len(words) > len(counts)
+    numbers, in_numbers = len(counts) - len(words), rows - sum(in_words)
+    mostly_words = 2 * in_numbers < rows and numbers <= len(words)
+    all_recur = min(in_words) >= max(3, COMMON * rows) and in_numbers >= 2 * numbers
+    return mostly_words or (len(counts) <= FEW_LEVELS and all_recur)
 
 
 def holds_dates(column: Column) -> bool:

@@ -178,10 +178,13 @@ def _headings(
     if not (header and len(first) == width - 1 and row_names):
         check_width((line, first[1:] if first[0] == "#" and first[width:] else first), width)
     if header is None:
-        j = max((j for j, cell in enumerate(first) if is_word(cell)), default=width - 1)
+        j = next(
+            (j for j in range(width) if is_header([first[j]], [c[j : j + 1] for c in below])),
+            width - 1,
+        )
         raise ValueError(
-            f"line {line}, columns 1 to {j + 1}: the row {quoted(delimiter.join(first), 80)} looks "
-            "partly like a header and partly like data; say which with --header or --no-header"
+            f"line {line}, column {j + 1}: {quoted(first[j])} looks like a name, but the rest of "
+            "the row looks like data; mend it, or say which it is with --header or --no-header"
         )
     return headings if header else None
 

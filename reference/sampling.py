@@ -51,6 +51,7 @@ class Sampler(Estimator, ABC):
                 f"{self!r} would remove every row of class {common!r}: the classes are too "
                 "mixed to clean; use another sampler, or none"
             )
+        self.n_features_in_ = table.shape[1]
         frame: Any = X
         if hasattr(frame, "iloc"):
             new = type(frame)(new, columns=frame.columns)
@@ -63,10 +64,14 @@ class Sampler(Estimator, ABC):
 
     def __sklearn_tags__(self) -> Any:
         """Describe the sampler to scikit-learn, which is the only caller."""
-        from sklearn.utils import InputTags, Tags, TargetTags
+        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
 
-        inputs = InputTags(allow_nan=self._takes_nan)
-        return Tags("sampler", TargetTags(required=True), input_tags=inputs)
+        return Tags(
+            estimator_type="sampler",
+            target_tags=TargetTags(required=True),
+            classifier_tags=ClassifierTags(multi_class=False),  # its one way to say "two classes"
+            input_tags=InputTags(allow_nan=self._takes_nan),
+        )
 
 
 class Selector(Sampler):
