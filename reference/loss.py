@@ -13,6 +13,7 @@ Read next: :mod:`reference.losses`, for the five losses of Table 2.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +21,7 @@ from numpy.typing import ArrayLike
 from .inputs import Floats
 
 Numbers = Floats | float
+STEPS = np.linspace(-1, 1, 201)
 
 
 def weigh(weight: ArrayLike, value: ArrayLike) -> Floats:
@@ -29,6 +31,22 @@ def weigh(weight: ArrayLike, value: ArrayLike) -> Floats:
     array([0., 6.])
     """
     return np.asarray(weight * np.where(np.equal(weight, 0), 0.0, value))
+
+
+def zoom(risk: Callable[[Floats], Floats]) -> Floats:
+    """Return the score with the least risk, by zooming in on a grid that spans ±10⁸.
+
+    The grid runs along the last axis, so one call can solve a column of problems.
+
+    >>> zoom(lambda f: np.abs(f - np.array([[3.0], [-0.5]]))).round(9)
+    array([ 3. , -0.5])
+    """
+    centre, reach = np.zeros(1), 20.0
+    for _ in range(7):
+        with np.errstate(over="ignore", invalid="ignore"):  # far out, a loss may overflow
+            best = np.nanargmin(risk(np.sinh(centre + reach * STEPS)), axis=-1, keepdims=True)
+        centre, reach = centre + reach * STEPS[best], reach / 100
+    return np.asarray(np.sinh(centre[..., 0]))
 
 
 class Loss(ABC):
@@ -85,18 +103,12 @@ class Loss(ABC):
         return weigh(eta, self.value(1.0, f)) + weigh(1 - eta, self.value(-1.0, f))
 
     def minimiser(self, eta: ArrayLike) -> Floats:
-        r"""Return a best score, by zooming in on a grid that spans ±10⁸.
+        r"""Return a best score, by search.
 
         .. math:: f^*(\eta) \in \mathrm{argmin}_f \, L(\eta, f)
         """
-        eta = np.asarray(eta, dtype=float)[..., None]
-        centre, reach = np.zeros_like(eta), 20.0
-        for _ in range(7):
-            grid = centre + reach * np.linspace(-1, 1, 201)
-            with np.errstate(over="ignore", invalid="ignore"):  # far out, a loss may overflow
-                best = np.nanargmin(self.conditional_risk(eta, np.sinh(grid)), axis=-1)
-            centre, reach = np.take_along_axis(grid, best[..., None], axis=-1), reach / 100
-        return np.asarray(np.sinh(centre[..., 0]))
+        column = np.asarray(eta, dtype=float)[..., None]
+        return zoom(lambda f: self.conditional_risk(column, f))
 
     def bayes_risk(self, eta: ArrayLike) -> Floats:
         r"""Return the loss that even the best score must expect.

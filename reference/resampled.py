@@ -43,10 +43,6 @@ class Resampled(Wrapper):
     sampler: Any
     classifier: Any
 
-    @property
-    def _takes_nan(self) -> bool:  # type: ignore[override]
-        return bool(getattr(self.classifier, "_takes_nan", False))
-
     def _learn_resampled(self, X: Floats, y: Floats, resample: Resample) -> None:
         if not hasattr(self.sampler, "fit_resample") or isinstance(self.sampler, type):
             raise ValueError(f"sampler must be a sampler such as SMOTE(), not {self.sampler!r}")

@@ -28,6 +28,10 @@ class Wrapper(Classifier):
 
     classifier: Any
 
+    @property
+    def _takes_nan(self) -> bool:  # type: ignore[override]
+        return bool(getattr(self.classifier, "_takes_nan", False))
+
     def fit(self, X: ArrayLike, y: ArrayLike, *, resample: Resample = unchanged) -> Self:
         """Fit a copy of the classifier. It sees the user's labels, which its settings may name."""
         self._labels, _ = two_classes(as_labels(y))
