@@ -19,6 +19,16 @@ from .bounds import (
     psi_transform,
 )
 from .comparison import compare
+from .conditions import (
+    check_calibration,
+    check_conditions,
+    check_convexity,
+    check_growth,
+    check_indifference,
+    check_properness,
+    check_strong_properness,
+    proper_loss,
+)
 from .consistency import theorem_3, theorem_5, theorem_6
 from .criteria import (
     confidence,
@@ -76,7 +86,9 @@ from .scoreboard import Scoreboard
 from .selection import stratified_folds, stratified_splits
 from .splits import cbh, hellinger_by_value
 from .tables import read_table
+from .thresholds import optimal_threshold
 from .tree import ClassificationTree, HellingerTree
+from .tuned import TunedThreshold
 from .vcb_svm import VCBSVM
 from .weighting import balanced, cost_sensitive
 
@@ -116,6 +128,7 @@ __all__ = [
     "Square",
     "SquaredHinge",
     "TomekLinks",
+    "TunedThreshold",
     "TwoGaussians",
     "ZeroOne",
     "accuracy",
@@ -129,6 +142,13 @@ __all__ = [
     "balanced_regret",
     "balanced_risk",
     "cbh",
+    "check_calibration",
+    "check_conditions",
+    "check_convexity",
+    "check_growth",
+    "check_indifference",
+    "check_properness",
+    "check_strong_properness",
     "compare",
     "confidence",
     "confusion",
@@ -160,9 +180,11 @@ __all__ = [
     "optimal_cost_risk",
     "optimal_rule",
     "optimal_surrogate_risk",
+    "optimal_threshold",
     "optimal_zero_one_risk",
     "platt_scaling",
     "pr_curve",
+    "proper_loss",
     "psi_transform",
     "qm",
     "read_table",
