@@ -32,7 +32,7 @@ SETS = (
 
 def measure(run: Run) -> list[Record]:
     """Run the protocol on every set that we have."""
-    return real_data.measure(run, SETS, quick_splits=1)
+    return real_data.measure_on(SETS, run, quick_splits=1)
 
 
 def report(records: list[Record], run: Run) -> Report:

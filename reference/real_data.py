@@ -26,8 +26,13 @@ from .protocol import ALGORITHMS, DRAWS, REPORTED, SPLITS, Cells, cells, run_tri
 SETS = ("satimage", "chemo-a1a", "thyroid")
 
 
-def measure(run: Run, names: Sequence[str] = SETS, quick_splits: int = 2) -> list[Record]:
-    """Run the protocol on each set that we have."""
+def measure(run: Run) -> list[Record]:
+    """Run the protocol on the sets of Table 3."""
+    return measure_on(SETS, run, quick_splits=2)
+
+
+def measure_on(names: Sequence[str], run: Run, quick_splits: int) -> list[Record]:
+    """Run the protocol on those of the sets that we have."""
     splits, draws = run.splits or run.size(SPLITS, quick_splits), run.draws or run.size(DRAWS, 1)
     return run.map(run_trial, trials(run.datasets(names), splits, draws, run.seed))
 

@@ -74,11 +74,8 @@ def _save(records: list[Record], report: Report, run: Run, folder: Path, stem: s
     from .plots import as_png, stamp
 
     header = list(dict.fromkeys(key for record in records for key in record))
-    rows: list[Sequence[object]] = [
-        header,
-        *([record.get(key) for key in header] for record in records),
-    ]
-    contents = {".csv": csv_table(rows).encode()}
+    rows = [[record.get(key) for key in header] for record in records]
+    contents = {".csv": csv_table([header, *rows]).encode()}
     for ending, figure in report.figures.items():
         if run.quick:
             stamp(figure, f"[{REDUCED}]")
