@@ -1,7 +1,7 @@
 """Seeded Hypothesis profiles. Choose the long one with --hypothesis-profile=thorough."""
 
 import matplotlib
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from tests.tally import pytest_terminal_summary  # noqa: F401  (a hook, found by its name)
 
@@ -15,4 +15,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=100_000)
+# To kill a mutant it is enough to fail, so this profile does not shrink.
+settings.register_profile(
+    "mutants", settings.get_profile("quick"), max_examples=25, phases=[Phase.generate]
+)
 settings.load_profile("quick")
