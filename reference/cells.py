@@ -76,13 +76,22 @@ def is_number(cell: str) -> bool:
     return number is not None and not number.unit.isalpha()
 
 
+def is_present(cell: str) -> bool:
+    """Say whether a cell is anything but a way to leave a number out.
+
+    >>> is_present("0"), is_present(" - ")
+    (True, False)
+    """
+    return cell.strip().lower() not in NO_NUMBER
+
+
 def is_word(cell: str) -> bool:
     """Say whether a cell is neither a number nor a way to leave one out.
 
     >>> [is_word(cell) for cell in ["age", "12", " N/A"]]
     [True, False, False]
     """
-    return cell.strip().lower() not in NO_NUMBER and not is_number(cell)
+    return is_present(cell) and not is_number(cell)
 
 
 def proven_mark(cells: Iterable[str]) -> str | None:

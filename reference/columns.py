@@ -13,14 +13,25 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
+from itertools import islice
 
 import numpy as np
 
-from .cells import CURRENCY, DATE, MISSING, NO_NUMBER, Number, as_number, meaning, proven_mark
+from .cells import (
+    CURRENCY,
+    DATE,
+    MISSING,
+    NO_NUMBER,
+    Number,
+    as_number,
+    is_present,
+    meaning,
+    proven_mark,
+)
 from .inputs import Floats
 from .sheet import Column, listed, quoted
 
-SAMPLE = 50  # cells that show a column's decimal mark
+SAMPLE = 30  # cells that show a column's decimal mark, or that it holds dates
 FEW_LEVELS = 10  # a column such as 2, 4, more is a category if it has no more levels than this,
 COMMON = 0.05  # and each of its words fills this share of the rows
 UNIQUE = 0.9  # text is a name, not a category, if there are more levels per row than this
@@ -98,9 +109,13 @@ class Reader:
 
     def _mark(self, column: Column) -> str:
         """Return the decimal mark that the column proves, or else the one that the file does."""
-        if mark := self.decimal or proven_mark(column.first(SAMPLE)) or self.usual:
+        if self.decimal or (self.usual == "." and "," not in column.text):
+            return self.decimal or "."
+        if mark := proven_mark(column.first(SAMPLE)) or self.usual:
             return mark
-        if "," not in column.text and (self.delimiter != ";" or "." not in column.text):
+        # 1.234 is in doubt only between semicolons, or in a column that also has the likes of 950.
+        doubt = self.delimiter == ";" or re.search(r"(?<![^\0])\d{3}(?![^\0])", column.text)
+        if "," not in column.text and not ("." in column.text and doubt):
             return "."
         cells = dict.fromkeys(column.cells())
         if mark := proven_mark(cells):
@@ -118,7 +133,7 @@ class Reader:
     def _spelt_numbers(self, column: Column, mark: str) -> Floats | None:
         """Read numbers with separators, signs and units. Return None for a column of words."""
         cells = column.cells()
-        counts = {c: n for c, n in Counter(cells).items() if c.strip().lower() not in NO_NUMBER}
+        counts = {c: n for c, n in Counter(cells).items() if is_present(c)}
         numbers = {cell: number for cell in counts if (number := as_number(cell, mark))}
         unit = _usual_unit(numbers, counts)
         units = {unit, ""} if re.fullmatch(CURRENCY, unit) else {unit}
@@ -181,7 +196,8 @@ def holds_dates(column: Column) -> bool:
     >>> holds_dates(Column(1, "seen", "31 Jan 2024\0?", lines=[2, 3]))
     True
     """
-    cells = [c.strip() for c in column.first(SAMPLE) if c.strip().lower() not in NO_NUMBER]
+    filled = (cell[0].strip() for cell in re.finditer("[^\0]+", column.text))
+    cells = list(islice(filter(is_present, filled), SAMPLE))
     dates = sum(DATE.fullmatch(cell) is not None for cell in cells)
     return column.kind is None and 2 * dates > len(cells)
 
@@ -191,7 +207,7 @@ def as_days(column: Column) -> Floats:
     cells, days = column.cells(), {}
     for cell in dict.fromkeys(cells):
         try:
-            if cell.strip().lower() not in NO_NUMBER:
+            if is_present(cell):
                 moment = datetime.fromisoformat(cell.strip().replace("Z", "+00:00"))
                 days[cell] = (
                     moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp() / 86400

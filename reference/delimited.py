@@ -138,7 +138,7 @@ def _width(sample: Sequence[Row]) -> int:
 def _top(sample: Sequence[Row], width: int, header: bool | None) -> int:
     """Return how many rows stand above the table: those above a header, or lone lines of text."""
     rows = [cells for _, cells in sample]
-    lone = next(i for i, cells in enumerate(rows) if len(cells) > 1 or not is_word(cells[0]))
+    lone = next((i for i, cells in enumerate(rows) if not _is_remark(cells, width)), 0)
     if header is False:
         return lone
     filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
@@ -151,6 +151,13 @@ def _top(sample: Sequence[Row], width: int, header: bool | None) -> int:
                     return i
                 break
     return lone
+
+
+def _is_remark(cells: list[str], width: int) -> bool:
+    """Say whether a row is a lone line of text, or a comment that cannot be the header."""
+    if cells[0].startswith("#"):
+        return len(cells) - (cells[0] == "#" and len(cells) > width) != width
+    return len(cells) == 1 and is_word(cells[0])
 
 
 def _all_words(cells: Sequence[str]) -> bool:
@@ -184,7 +191,7 @@ def _headings(
         )
         raise ValueError(
             f"line {line}, column {j + 1}: {quoted(first[j])} looks like a name, but the rest of "
-            "the row looks like data; mend it, or say which it is with --header or --no-header"
+            "the row looks like data; mend it, or settle it with --header, --no-header or --skip"
         )
     return headings if header else None
 

@@ -9,11 +9,12 @@ You can skip this module. Read next: :mod:`reference.delimited`.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from .cells import NO_NUMBER, as_number, is_number, is_word, meaning
+from .cells import as_number, is_number, is_present, meaning
 
-ENOUGH = 20  # cells that show whether a column holds numbers
+ENOUGH = 12  # cells that show whether a column holds numbers
+FEW_LEVELS = 20
 Cells = Sequence[str]
 
 
@@ -32,20 +33,22 @@ def is_header(first: Cells, below: Sequence[Cells], labels: Iterable[str] = ()) 
     votes = [_vote(cell, column) for cell, column in zip(first, columns, strict=True)]
     numbers = [cell for cell, vote in zip(first, votes, strict=True) if vote == "number"]
     names, values = votes.count("word") + votes.count("new"), votes.count("seen") + len(numbers)
-    if names > values or (names == values and not numbers) or _counts_columns(first, columns):
+    sure = "word" in votes or votes[-1] != "seen"  # a label that recurs outweighs new levels
+    if not values or (names > values and sure) or _counts_columns(first, columns):
         return True
     new_label = votes[-1] == "word" or (_is_new(first[-1], columns[-1]) and first[-1] not in labels)
-    if new_label and _rises(numbers):
+    label_first = votes[0] in ("word", "new") and len(numbers) == len(first) - 1 > 2
+    if (new_label or label_first) and _rises(numbers):
         return True
-    return None if new_label or "word" in votes else False
+    return None if new_label or "word" in votes or (names >= values and not numbers) else False
 
 
 def _vote(cell: str, column: Cells) -> str:
     """Say what a cell is: a "word" or a "number" above numbers, or a "new" or "seen" level."""
-    if cell.strip().lower() in NO_NUMBER:
+    if not is_present(cell):
         return "blank"
-    some = column[:ENOUGH]
-    if sum(map(is_number, some)) > sum(map(is_word, some)):
+    some = list(islice(filter(is_present, column), ENOUGH))
+    if 2 * sum(map(is_number, some)) > len(some):
         return "number" if is_number(cell) else "word"
     if _is_new(cell, column):
         return "new"
@@ -55,17 +58,15 @@ def _vote(cell: str, column: Cells) -> str:
 def _is_new(cell: str, column: Cells) -> bool:
     """Say whether the column repeats a few levels, and the cell is none of them."""
     levels = set(column)
-    few = len(levels) <= min(ENOUGH, len(column) / 2)
-    return (
-        few and cell.strip().lower() not in NO_NUMBER and meaning(cell) not in map(meaning, levels)
-    )
+    few = len(levels) <= min(FEW_LEVELS, len(column) / 2)
+    return few and is_present(cell) and meaning(cell) not in map(meaning, levels)
 
 
 def _counts_columns(first: Cells, columns: Sequence[Cells]) -> bool:
     """Recognise pandas' default names 0, 1, 2, ... above numbers that are not whole."""
-    names = [cell.strip() for cell in first[:-1] if cell.strip()]
-    fractions = all(any("." in cell for cell in column[:ENOUGH]) for column in columns[1:-1])
-    return len(names) > 2 and names == [str(j) for j in range(len(names))] and fractions
+    named = [j for j, cell in enumerate(first[:-1]) if cell.strip()]
+    counts = len(named) > 1 and all(first[j].strip() == str(k) for k, j in enumerate(named))
+    return counts and all("." in x for j in named for x in columns[j][:ENOUGH] if is_present(x))
 
 
 def _rises(cells: Cells) -> bool:

@@ -104,6 +104,7 @@ SAME = {
     "long title over spaces": "The second of our clinic surveys\n" + saved(delimiter=" "),
     "export details": "Exported,2024-01-31\nRows,40\n" + CLEAN,
     "comments": "# one, two, three, four, five\n# more\n" + CLEAN,
+    "comment, no header": "# from the clinic\n" + saved(ROWS, delimiter=" "),
     "group names": "Person,,Other,,\n" + CLEAN,
     "NumPy's header": "# " + saved(delimiter=" "),
     "totals": CLEAN + "Total,1,2,,\n",
@@ -132,6 +133,7 @@ SAME = {
     "IDs": with_first(["PatientID"], [*range(10, 10 * N, 10), "C7"]),
     "names, one repeated": with_first(["who"], ["p1", *(f"p{i}" for i in range(N))]),
     "dates": with_first(["seen"], (f"{i % 3 + 1}/02/2024" for i in range(N))),
+    "dates that start late": with_first(["seen"], ["NA"] * 35 + ["2024-01-31"] * 5),
     "pandas' default names": saved([range(5), *ROWS]),
     "years as names": saved([[2019, 2020, 2021, "city", "outcome"], *ROWS]),
 }
@@ -195,6 +197,9 @@ DAMAGED = {
     "open quote": (CLEAN.replace("ill", '"ill', 1), "line 4 has a cell with a stray quote"),
     "two stray quotes": (CLEAN.replace("Paris", '"', 2), "line 3 has a cell with a stray quote"),
     "1,234 between tabs": ("x\ty\n1,234\ta\n7\tb\n", "line 2, column 1.*1234 or 1.234.*--decimal"),
+    "1.234 beside 950": ("x\ty\n950\ta\n1.234\tb\n", "line 3, column 1.*--decimal"),
+    "stray word, one feature": ("x,a\n" + "1,a\n5,b\n" * 3, "line 1, column 1.*--no-header"),
+    "new levels, old label": ("Oslo,vet,a\n" + "Rome,cook,a\nBern,cook,b\n" * 3, "line 1,"),
     "1.234 between semicolons": ("x;y\n7;a\n1.234;b\n", "line 3, column 1.*--decimal"),
     "Windows text": (CLEAN.encode("cp1252"), "line 4 is not utf-8.*--encoding"),
     "UTF-16": (CLEAN.encode("utf-16"), "--encoding"),
@@ -249,6 +254,11 @@ def test_other_columns_settle_what_a_point_means(read):
 def test_a_first_row_whose_rare_label_returns_late_is_an_example(read):
     data = read("1,2,rare\n" + "5,3,common\n" * 500 + "7,7,rare\n")
     assert (len(data.y), data.y.sum()) == (502, 2)
+
+
+@pytest.mark.parametrize("header", ["0,1,2,0", "0,1,2,3", "400,410,420,class", "class,1,2,3"])
+def test_a_header_of_numbers_is_not_an_example(read, header):
+    assert len(read(header + "\n" + "0.5,1.5,0.1,0\n2.5,0.5,0.1,1\n" * 3).y) == 6
 
 
 def test_a_table_of_words_is_read_with_or_without_its_header(read):

@@ -31,6 +31,9 @@ EXPECTED = {
         "check_dtype_object": OBJECTS,
     },
     Sampler: {"check_dtype_object": OBJECTS},
+    reference.TunedThreshold: {
+        "check_classifiers_train": ("wants predict to cut at 1/2", "Arrays are not equal"),
+    },
     SMOTE: dict.fromkeys(
         ["check_estimators_nan_inf", "check_fit2d_1feature", "check_n_features_in_after_fitting"],
         ("has too few rare rows for five neighbours", "needs 6 rows of the rare class"),
