@@ -20,11 +20,12 @@ import numpy as np
 
 from .growing import grow_together
 from .inputs import Floats, Indices, Seed, as_generator, check_count
-from .nodes import WALKERS, Tree, side_by_side
+from .nodes import Tree, side_by_side
 from .splits import ranked
 from .tree import Grown
 
 ROWS_AT_ONCE = 2**15  # small bags grow side by side, which shares the cost of each NumPy call
+ROWS_TO_WALK, WALKERS = 2**10, 2**14  # rows, and rows times trees, that stay in the cache
 
 
 def draw_features(rng: np.random.Generator, d: int, m: int, n_nodes: int) -> Indices:
@@ -78,15 +79,19 @@ class HellingerForest(Grown, _Size):
         self.means_ = self.nodes_.mean
 
     def _eta_hat(self, X: Floats) -> Floats:
-        total = np.zeros(len(X))
-        for start in range(0, len(X), WALKERS):
-            rows, votes = np.ascontiguousarray(X[start : start + WALKERS]), total[start:][:WALKERS]
-            together = 2 * WALKERS // len(rows)
-            for first in range(0, len(self.roots_), together):
-                leaves = self.nodes_.descend(rows, self.roots_[first : first + together])
-                for vote in self.means_.take(leaves):  # in order, so a row's sum is its own affair
-                    votes += vote
-        return total / len(self.roots_)
+        blocks = [X[start : start + ROWS_TO_WALK] for start in range(0, len(X), ROWS_TO_WALK)]
+        return np.concatenate([self._total(block) for block in blocks]) / len(self.roots_)
+
+    def _total(self, X: Floats) -> Floats:
+        """Add up the trees' estimates, in their order, walking several trees at a time."""
+        X, total, together = np.ascontiguousarray(X), np.zeros(len(X)), WALKERS // len(X)
+        for first in range(0, len(self.roots_), together):
+            roots = self.roots_[first : first + together]
+            rows = np.tile(np.arange(len(X)), len(roots))
+            leaves = self.nodes_.descend(X, rows, roots.repeat(len(X)))
+            for estimate in self.means_[leaves].reshape(len(roots), len(X)):
+                total += estimate
+        return total
 
 
 @dataclass(eq=False, repr=False)

@@ -27,7 +27,7 @@ from .budget import Reach, best_first
 from .criteria import COSTS
 from .inputs import Floats, Indices, Mask, check_choice, check_count
 from .nodes import LEAF, Tree
-from .splits import Level, Ranked, Splits, best_splits, cheapest_of, ranked
+from .splits import Level, Ranked, Splits, best_splits, cheapest_of, joined, ranked
 
 Draw = Callable[[int], Indices]  # given a number of nodes, a column of features for each
 
@@ -115,9 +115,9 @@ def _only(level: Level, nodes: Indices) -> Level:
         return level
     number = np.full(n_nodes, -1)
     number[nodes] = np.arange(len(nodes))
-    node = number.take(level.node)
+    node = number[level.node]
     kept = (node >= 0).nonzero()[0]
-    return Level(level.rows.take(kept), node.take(kept), level.counts.take(nodes, axis=1))
+    return Level(level.rows[kept], node[kept], level.counts.take(nodes, axis=1))
 
 
 def _search(sample: Ranked, level: Level, growth: Growth, draw: Draw | None) -> Splits:
@@ -133,12 +133,10 @@ def _search(sample: Ranked, level: Level, growth: Growth, draw: Draw | None) -> 
 
 def _children(sample: Ranked, level: Level, splits: Splits) -> Level:
     """Send each row of node j to child 2j on the left or 2j + 1 on the right."""
-    column_start = splits.feature * sample.codes.shape[1]
-    codes = sample.codes.take(column_start.take(level.node) + level.rows)
-    goes_right = codes >= (2 * splits.above).take(level.node)
-    counts = level.counts.repeat(2, axis=1)
-    counts[0, ::2], counts[1, ::2] = splits.positives, splits.negatives
-    counts[:, 1::2] -= counts[:, ::2]
+    codes = sample.codes.take((splits.feature * sample.codes.shape[1])[level.node] + level.rows)
+    goes_right = codes >= (2 * splits.ranks[1])[level.node]
+    counts = np.empty((2, 2 * len(splits.node)))
+    counts[:, ::2], counts[:, 1::2] = splits.left, level.counts - splits.left
     return Level(level.rows, 2 * level.node + goes_right, counts)
 
 
@@ -161,8 +159,8 @@ def _assemble(sample: Ranked, roots: Floats, steps: list[_Step], growth: Growth)
     nodes = Tree(np.full(n_nodes, LEAF), np.full(n_nodes, np.inf), np.arange(n_nodes), *counts)
     if steps:
         parents = np.concatenate([step.parents for step in steps])
-        splits = Splits(*map(np.concatenate, zip(*(step.splits for step in steps), strict=True)))
-        below, above = sample.values[splits.feature, [splits.below, splits.above]]
+        splits = joined([step.splits for step in steps])
+        below, above = sample.values[splits.feature, splits.ranks]
         nodes.feature[parents] = splits.feature
         nodes.threshold[parents] = midpoint(below, above) if growth.midpoints else above
         nodes.left[parents] = np.arange(n_trees, n_nodes, 2)

@@ -18,7 +18,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from .forest import RandomForest
-from .inputs import Floats, Seed, check_count, check_moderate
+from .inputs import Floats, Seed, check_count
+from .scaling import Scaling
 from .spaces import LinearSpace
 from .tree import Voter
 
@@ -97,8 +98,9 @@ class ISDA(Voter):
 
     def _learn(self, X: Floats, y: Floats) -> None:
         check_count("n_subclasses", self.n_subclasses)
-        check_moderate(X)
         self._set_threshold(y)
+        self.scaling_ = Scaling.of(X)  # or a column in small units would pass for rounding
+        X = self.scaling_(X)
         self.midpoint_ = (X[y > 0].mean(axis=0) + X[y < 0].mean(axis=0)) / 2
         space = LinearSpace(X - self.midpoint_)  # on wide data, only what the rows span
         Z = space.features
@@ -112,4 +114,4 @@ class ISDA(Voter):
         self.forest_.fit(self.project_(X - self.midpoint_), y)
 
     def _eta_hat(self, X: Floats) -> Floats:
-        return self.forest_.predict_proba(self.project_(X - self.midpoint_))[:, 1]
+        return self.forest_.predict_proba(self.project_(self.scaling_(X) - self.midpoint_))[:, 1]

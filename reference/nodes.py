@@ -19,7 +19,8 @@ import numpy as np
 from .inputs import Floats, Indices
 
 LEAF = -1  # the feature of a node that asks no question
-WALKERS = 2**13  # points walk down in groups whose arrays fit in the processor's cache
+ROWS_AT_ONCE = 2**16  # of a table to predict: few enough to stay in the processor's cache
+CROWD = 1500  # rows that repay a visit to their node
 STRIDE = 4  # steps between two looks at who has arrived
 
 
@@ -60,26 +61,46 @@ class Tree:
         return self.positives / (self.positives + self.negatives)
 
     def leaf_of(self, X: Floats) -> Indices:
-        """Return the leaf that each row of a finite table reaches."""
-        blocks = np.split(X, range(WALKERS, len(X), WALKERS))
-        return np.concatenate([self.descend(block, np.zeros(1, np.intp))[0] for block in blocks])
+        """Return the leaf that each row of a finite table reaches.
 
-    def descend(self, X: Floats, starts: Indices) -> Indices:
-        """Walk every row down from every node in ``starts``; return leaves, starts by rows."""
-        values = X.ravel()
-        node = starts.repeat(len(X))
-        row_start = np.tile(np.arange(0, X.size, X.shape[1]), len(starts))
+        A node with a crowd of rows parts them by one comparison. Lower down there are
+        too many nodes to visit one by one, so their rows finish the walk together.
+        """
+        reached = np.empty(len(X), np.intp)
+        for start in range(0, len(X), ROWS_AT_ONCE):
+            block = np.ascontiguousarray(X[start : start + ROWS_AT_ONCE])
+            waiting, stragglers = [(0, np.arange(len(block)))], [np.empty(0, np.intp)]
+            at = reached[start : start + ROWS_AT_ONCE]
+            while waiting:
+                node, rows = waiting.pop()
+                if self.feature[node] != LEAF and len(rows) >= CROWD:
+                    goes_right = block[:, self.feature[node]][rows] >= self.threshold[node]
+                    waiting.append((self.left[node], rows.compress(~goes_right)))
+                    waiting.append((self.left[node] + 1, rows.compress(goes_right)))
+                else:
+                    at[rows] = node
+                    if self.feature[node] != LEAF:
+                        stragglers.append(rows)
+            rows = np.concatenate(stragglers)
+            at[rows] = self.descend(block, rows, at[rows])
+        return reached
+
+    def descend(self, X: Floats, rows: Indices, node: Indices) -> Indices:
+        """Return the leaf that each of these rows reaches from its own node, all in step."""
+        values, row_start = X.ravel(), rows * X.shape[1]
         reached, walking = np.empty_like(node), np.arange(len(node))
-        feature = self.feature.take(node)
         while len(walking):
-            for _ in range(STRIDE):
-                goes_right = values.take(row_start + feature) >= self.threshold.take(node)
-                node = self.left.take(node) + goes_right
-                feature = self.feature.take(node)
-            on = (feature != LEAF).nonzero()[0]
-            reached[walking] = node
-            node, feature, row_start, walking = node[on], feature[on], row_start[on], walking[on]
-        return reached.reshape(len(starts), len(X))
+            for _ in range(STRIDE):  # "wrap" is the quickest mode of take
+                place = self.feature.take(node, mode="wrap")
+                place += row_start
+                right = values.take(place, mode="wrap") >= self.threshold.take(node, mode="wrap")
+                node = self.left.take(node, mode="wrap")
+                node += right
+            on = (self.feature.take(node) != LEAF).nonzero()[0]
+            if len(on) < 0.7 * len(node):  # enough have arrived to repay leaving them out
+                reached[walking] = node
+                node, row_start, walking = node.take(on), row_start.take(on), walking.take(on)
+        return reached
 
     def walk(self) -> Iterator[tuple[int, int]]:
         """Yield each node and its depth: a node, then all on its left, then all on its right."""

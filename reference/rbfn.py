@@ -113,5 +113,6 @@ class RBFNetwork(Voter):
         self.weights_, self.intercept_ = best.w, best.b
 
     def _eta_hat(self, X: Floats) -> Floats:
+        check_moderate(X)
         units = gaussian_units(X - self.origin_, self.centres_, self.width_)
         return sigmoid(units @ self.weights_ + self.intercept_)

@@ -75,15 +75,26 @@ def ranked(X: Floats, y: Floats) -> Ranked:
     codes, values = np.empty((d, n), _integers(n.bit_length() + 1)), np.empty((d, n))
     for block in _blocks(d, n):
         columns = np.ascontiguousarray(X[:, block].T)
-        row_start: Indices = np.arange(0, columns.size, n, dtype=np.intp)[:, None]
-        order: Indices = columns.argsort(axis=1) + row_start
-        rising = columns.take(order)
-        rank = np.zeros(columns.shape, codes.dtype)
-        np.cumsum(rising[:, 1:] != rising[:, :-1], axis=1, out=rank[:, 1:])
-        codes[block].ravel()[order] = 2 * rank
-        values[block].put(row_start + rank.astype(np.intp), rising)
+        low, high = columns.min(axis=1, keepdims=True), columns.max(axis=1, keepdims=True)
+        codes[block] = above = columns > low  # a yes-or-no column is ranked already
+        values[block, :1], values[block, 1:2] = low, high
+        others = (above & (columns < high)).any(axis=1).nonzero()[0]
+        _rank_by_sorting(columns[others], block.start + others, codes, values)
+    codes *= 2
     codes += y > 0
     return Ranked(codes, values, int(codes.max()).bit_length())
+
+
+def _rank_by_sorting(columns: Floats, features: Indices, ranks: Codes, values: Floats) -> None:
+    """Fill in these features' lines of ``ranks`` and ``values``."""
+    n = columns.shape[1]
+    order = columns.argsort(axis=1)
+    rising = columns.take(order + n * np.arange(len(columns))[:, None])
+    rank = np.zeros(columns.shape, np.intp)
+    np.cumsum(rising[:, 1:] != rising[:, :-1], axis=1, out=rank[:, 1:])
+    line_start = n * features[:, None]
+    ranks.ravel()[line_start + order] = rank
+    values.ravel()[line_start + rank] = rising
 
 
 class Level(NamedTuple):
@@ -95,15 +106,13 @@ class Level(NamedTuple):
 
 
 class Splits(NamedTuple):
-    """Candidate cuts. ``below`` and ``above`` are the ranks of the values on either side."""
+    """One cut for each of some nodes. The last axis of every field runs over the nodes."""
 
     node: Indices
     cost: Floats
     feature: Indices
-    below: Codes
-    above: Codes
-    positives: Floats  # on the left
-    negatives: Floats
+    ranks: Codes  # of the values just below and just above the cut
+    left: Floats  # positives, then negatives
 
 
 def best_splits(
@@ -121,16 +130,24 @@ def best_splits(
         else:
             codes = sample.codes.take((n * drawn[block]).take(level.node, axis=1) + level.rows)
         best = _sweep(codes, sample.bits, level, criterion, min_leaf)
-        tried = best.feature + block.start
-        found.append(best._replace(feature=tried if drawn is None else drawn[tried, best.node]))
+        if drawn is not None:
+            best.feature[:] = drawn[block][best.feature, best.node]
+        elif block.start:
+            best.feature[:] += block.start
+        found.append(best)
     return found[0] if len(found) == 1 else cheapest_of(found, level.counts.shape[1])
+
+
+def joined(found: list[Splits]) -> Splits:
+    """Return several lists of cuts as one."""
+    return Splits._make(np.concatenate(field, axis=-1) for field in zip(*found, strict=True))
 
 
 def cheapest_of(found: list[Splits], n_nodes: int) -> Splits:
     """Merge several searches, keeping each node's cheapest cut (the earliest on a tie)."""
-    merged = Splits(*map(np.concatenate, zip(*found, strict=True)))
+    merged = joined(found)
     best = _first_cheapest(merged.node, merged.cost, n_nodes)
-    return Splits._make(field[best] for field in merged)
+    return Splits._make(field.take(best, axis=-1) for field in merged)
 
 
 def _sweep(codes: Codes, bits: int, level: Level, criterion: str, min_leaf: int) -> Splits:
@@ -142,21 +159,21 @@ def _sweep(codes: Codes, bits: int, level: Level, criterion: str, min_leaf: int)
     n_nodes, n_rows = level.counts.shape[1], len(level.rows)
     keys = codes | (level.node << bits).astype(_integers(bits + n_nodes.bit_length()))
     keys.sort(axis=1)
-    ends = level.counts.cumsum(axis=1)
+    ends = level.counts.cumsum(axis=1)  # each class's running count at the end of each node
     prune = min_leaf == 1 and criterion != "misclassification"
     cuts = _cuts(keys, (ends[0] + ends[1]).astype(np.intp), prune)
-    node = (keys.take(cuts) >> bits).astype(np.intp)
-    feature = cuts // n_rows
-    positives = (keys & 1).cumsum(axis=1, dtype=keys.dtype).take(cuts)
-    seen = np.array([positives, cuts + 1 - feature * n_rows - positives], dtype=float)
+    feature, node = cuts // n_rows, (keys.take(cuts) >> bits).astype(np.intp)
+    seen = np.empty((2, len(cuts)))
+    seen[0] = (keys & 1).cumsum(axis=1, dtype=keys.dtype).take(cuts)
+    seen[1] = cuts + 1 - feature * n_rows - seen[0]
     right = ends.take(node, axis=1) - seen
     left = level.counts.take(node, axis=1) - right
     cost = COSTS[criterion](left[0], left[1]) + COSTS[criterion](right[0], right[1])
     if min_leaf > 1:
         cost[np.minimum(left[0] + left[1], right[0] + right[1]) < min_leaf] = np.inf
     best = _first_cheapest(node, cost, n_nodes)
-    below, above = (keys.take(cuts[best] + _EITHER_SIDE) & (2**bits - 1)) >> 1
-    return Splits(node[best], cost[best], feature[best], below, above, left[0][best], left[1][best])
+    ranks = (keys.take(cuts[best] + _EITHER_SIDE) & (2**bits - 1)) >> 1
+    return Splits(node[best], cost[best], feature[best], ranks, left.take(best, axis=1))
 
 
 _EITHER_SIDE = np.array([[0], [1]])
@@ -167,13 +184,14 @@ def _cuts(keys: Codes, node_ends: Indices, prune: bool) -> Indices:
 
     A cut falls between two different values of one node. Along a run of rows of one class
     a strictly concave cost is least at an end, so ``prune`` skips the cuts inside the run.
-    With a rare class that is nearly all of them.
+    With a rare class and few ties, that is nearly all of them.
     """
     flat = keys.ravel()
     change = flat[:-1] ^ flat[1:]  # the last bit is the class; the others, node and value
-    cut: Mask = np.ones(keys.size, dtype=bool)
-    np.greater(change, 1, out=cut[:-1])
-    if prune:  # a row that shares its value with a neighbour may stand for both classes
+    cut: Mask = np.empty(keys.size, dtype=bool)
+    cut[:-1], cut[-1] = change > 1, True
+    if prune and np.count_nonzero(cut) > keys.size // 4:
+        # Only rows that are alone at their value: a shared value may hold both classes.
         cut[1:-1] &= ~(cut[:-2] & cut[2:] & (change[1:] & 1 == 0))
     cut.reshape(keys.shape)[:, node_ends - 1] = False
     return cut.nonzero()[0]
