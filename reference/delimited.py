@@ -57,11 +57,13 @@ def read_delimited(text: str, delimiter: str | None = None, header: bool | None 
     headings = _headings(text, delimiter, sample[top:], width, header)
     body = islice(_rows(text, delimiter), top + (headings is not None), None)
     columns, totals = _without_totals(as_columns(body, headings or [""] * width))
-    titles = [f"Passed over line {n}, above the table: {quoted(c[0])}." for n, c in sample[:top]]
+    notes = [f"Passed over line {n}, above the table: {quoted(c[0])}." for n, c in sample[:top]]
+    if len(sample[top][1]) < width:
+        notes.append("The header is one name short, so column 1 is taken for row names, as in R.")
     form = f"{DELIMITERS.get(delimiter, repr(delimiter))}-separated, " + (
         "no header" if headings is None else f"header on line {sample[top][0]}"
     )
-    return Sheet(columns, form, delimiter, titles + totals)
+    return Sheet(columns, form, delimiter, notes + totals)
 
 
 def _refuse_other_formats(text: str) -> None:

@@ -159,6 +159,7 @@ def test_each_way_of_saving_gives_the_same_table(read, way):
         ("percent", "share of 1: gain."),
         ("label in capitals", "Merged in outcome: 'ILL.' with 'ill'."),
         ("shuffled row numbers", "Left out case: it counts the rows."),
+        ("R's row names", "one name short"),
         ("dates", "Left out seen: it holds dates."),
     ],
 )
