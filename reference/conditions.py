@@ -84,6 +84,7 @@ def proper_loss(loss: Loss | str, link: Link | None = None) -> Callable[[Numbers
     """
     base = as_loss(loss)
     psi = link or base.link
+    psi(ETA[COARSE])  # a loss with no link is refused here, and not at the first use
     return lambda y, eta_hat: base.value(y, psi(eta_hat))
 
 

@@ -36,7 +36,7 @@ def logit(eta: ArrayLike) -> Floats:
     array([-inf,   0.,  inf])
     """
     with np.errstate(divide="ignore"):
-        return np.asarray(np.log(eta) - np.log(np.subtract(1, eta)))
+        return np.asarray(np.log(eta, dtype=float) - np.log(np.subtract(1, eta, dtype=float)))
 
 
 def x_log_x(x: ArrayLike) -> Floats:

@@ -23,7 +23,7 @@ class FalseValley(Margin):
     """The hinge loss on [-1, 1], with a second valley at the margin -2. It is not convex."""
 
     def __init__(self):
-        super().__init__(lambda m: np.interp(m, [-2, -1, 1, 2], [0.1, 2, 0, 1.9]), alpha=2, r=1)
+        super().__init__(lambda m: np.interp(m, [-2, -1, 1, 2], [0.5, 2, 0, 1.5]), alpha=2, r=1)
 
 
 class Backwards(Margin):

@@ -179,3 +179,11 @@ def test_plain_erm_minimises_its_loss_and_keeps_its_am_regret(D, loss):
         f, h, _ = learnt(D, ERM, loss, n, 0)
         assert am_regret(D, h) > 0.08
     assert surrogate_regret(D, f, loss) < 1e-4
+
+
+def test_without_an_intercept_a_linear_plug_in_is_not_consistent():
+    """As printed, Algorithm 1 forces η̂(0) = 1/2, where the truth is η(0) = p."""
+    X, y = GAUSSIANS.sample(20_000)
+    model = PlugIn(lam=1e-4, fit_intercept=False).fit(X, y)
+    assert model.predict_proba([[0, 0]])[0, 1] == 0.5
+    assert am_regret(GAUSSIANS, LinearRule.of(model)) > 0.1

@@ -130,3 +130,68 @@ def test_a_weight_outside_the_open_interval_is_refused(form, bad):
 def test_an_unknown_name_lists_the_known_ones():
     with pytest.raises(ValueError, match="'logistic', 'exponential'"):
         as_loss("log")
+
+
+def test_the_square_losses_link_covers_only_minus_one_to_one():
+    for name in "square", "squared_hinge":
+        assert LOSSES[name].inverse_link([-3, -1, 1, 3]).tolist() == [0, 0, 1, 1]
+
+
+@EVERY
+def test_single_precision_input_is_worked_in_double(loss):
+    single = np.array([0.1, 0.7], dtype=np.float32)
+    double = single.astype(float)
+    for each in loss, OnlyValueAndDerivative(loss):
+        for method in each.minimiser, each.bayes_risk, each.inverse_link:
+            assert method(single).tolist() == method(double).tolist()
+        risks = [each.conditional_risk(x, x).tolist() for x in (single, double)]
+        assert risks[0] == risks[1]
+
+
+def test_at_the_hinge_the_slope_and_the_curvature_are_those_of_the_flat_side():
+    for name in "hinge", "squared_hinge":
+        assert LOSSES[name].derivative(LABELS, LABELS).tolist() == [[0], [0]]
+        assert LOSSES[name].second_derivative(LABELS, LABELS).tolist() == [[0], [0]]
+
+
+@pytest.mark.parametrize("loss", [LOSSES["logistic"], LOSSES["hinge"], ZeroOne()], ids=repr)
+def test_derivatives_stay_finite_at_zero_and_far_out(loss):
+    f = np.array([-1e3, 0, 1e3])
+    assert np.isfinite([loss.derivative(LABELS, f), loss.second_derivative(LABELS, f)]).all()
+
+
+class Careless(Loss):
+    """The exponential loss written so that far out it overflows, and gives 0 · ∞."""
+
+    def value(self, y, f):
+        return np.exp(-y * f) + 0 * np.exp(np.abs(f))
+
+    def derivative(self, y, f):
+        return -y * np.exp(-y * f)
+
+
+def test_a_users_loss_may_overflow_far_out():
+    loss = Careless()
+    assert loss.minimiser(0.2) == pytest.approx(-math.log(2), abs=1e-6)
+    assert loss.inverse_link([-1e3, 1e3]).tolist() == [0, 1]
+
+
+def test_the_general_formulas_take_any_shape_and_any_size_of_score():
+    own = OnlyValueAndDerivative(LOSSES["square"])
+    np.testing.assert_allclose(own.minimiser([[0.2, 0.5, 0.9]]), [[-0.6, 0, 0.8]], atol=1e-6)
+    assert own.second_derivative(1.0, np.array([-1, 1, 1e12])) == pytest.approx(2, rel=1e-9)
+
+
+def test_where_the_slopes_say_nothing_the_inverse_link_follows_the_sign():
+    assert ZeroOne().inverse_link([-0.5, 0, 0.5]).tolist() == [0, 0, 1]
+    rising = OnlyValueAndDerivative(ZeroOne())
+    rising.derivative = lambda y, f: np.ones_like(f)
+    assert rising.inverse_link(0.0) == 1
+
+
+def test_weighting_a_loss_without_a_conjugate_gives_none():
+    assert balanced(OnlyValueAndDerivative(LOSSES["square"]), 0.1).conjugate(1.0, ETA) is None
+
+
+def test_a_weighted_bayes_risk_stays_finite_where_the_tilted_eta_rounds_to_one():
+    assert cost_sensitive("logistic", 1e-3).bayes_risk(1 - 1e-15) < 1e-15
