@@ -369,6 +369,8 @@ def test_lemma_7_known_values(inputs, expected):
 def test_psi_transform_known_values(inputs, expected):
     found = psi_transform(inputs["loss"], inputs["theta"])
     assert found == exactly(expected["psi_transform_at_theta"])
+    single = np.float32([0.1])
+    assert psi_transform(inputs["loss"], single) == psi_transform(inputs["loss"], single.tolist())
 
 
 # The verdict and the refusals
@@ -379,6 +381,11 @@ def test_a_bound_allows_for_rounding_and_no_more():
     assert not at_most(0.3 + 1e-11, 0.3)
     assert Bound(lhs=1, rhs=0, ceiling=1).holds
     assert (at_most(0, 0).ratio, at_most(1, 4).ratio) == (0, pytest.approx(0.25))
+
+
+def test_the_tolerance_of_a_surrogate_regret_grows_with_the_loss_and_the_regret():
+    bound = lemma_7(one_point(1 / 2), [-3], "hinge", 0.25)  # L(1/2, 0) = 1, and the regret is 1.25
+    assert (bound.ceiling - bound.rhs) * 1e12 == pytest.approx(1 + 1.25 + 1, rel=1e-3)
 
 
 def test_lemma_2_divides_its_tolerance_as_it_divides_its_right_side():

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from reference import LOSSES, Loss, ZeroOne, balanced, cost_sensitive
 from reference.losses import as_loss
 from tests.known import cases, exactly
+from tests.refusals import refused
 
 WEIGHTED = [form(name, 0.2) for name in LOSSES for form in (balanced, cost_sensitive)]
 EVERY = pytest.mark.parametrize("loss", [*LOSSES.values(), *WEIGHTED], ids=repr)
@@ -88,7 +89,10 @@ def test_the_inverse_link_returns_eta_weighted_or_not(name, eta, c):
 
 @pytest.mark.parametrize("loss", [LOSSES["hinge"], balanced("hinge", 0.1), ZeroOne()], ids=repr)
 def test_a_loss_that_keeps_only_the_sign_has_no_link(loss):
-    with pytest.raises(ValueError, match=r"has no link.*platt_scaling"):
+    with refused(
+        f"{loss!r} has no link, since its best score does not determine eta; "
+        "use minimiser(eta) for that score, or platt_scaling for probabilities"
+    ):
         loss.link(0.3)
 
 
@@ -120,15 +124,17 @@ def test_a_score_of_zero_is_a_vote_for_the_negative_class():
     assert ZeroOne().bayes_risk([0.2, 0.5, 0.9]) == exactly([0.2, 0.5, 0.1])
 
 
-@pytest.mark.parametrize("form", [balanced, cost_sensitive])
+@pytest.mark.parametrize(("form", "name"), [(balanced, "prior p"), (cost_sensitive, "cost c")])
 @pytest.mark.parametrize("bad", [0, 1, -0.1, float("nan"), "0.5"])
-def test_a_weight_outside_the_open_interval_is_refused(form, bad):
-    with pytest.raises(ValueError, match="above 0 and below 1"):
+def test_a_weight_outside_the_open_interval_is_refused(form, name, bad):
+    with refused(f"the {name} must be a number above 0 and below 1, not {bad!r}"):
         form("hinge", bad)
 
 
 def test_an_unknown_name_lists_the_known_ones():
-    with pytest.raises(ValueError, match="'logistic', 'exponential'"):
+    with pytest.raises(
+        ValueError, match=r"^loss, unless it is a Loss object, must be one of 'logistic'"
+    ):
         as_loss("log")
 
 
