@@ -12,9 +12,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from .ann import ANN, LugosiZegerNetwork
 from .erm import ERM, BalancedERM, PlugIn
 from .estimator import Classifier
 from .forest import HellingerForest, RandomForest
+from .hellinger_net import HellingerNet
 from .inputs import Seed, check_choice
 from .isda import ISDA
 from .knn import KNearestNeighbours
@@ -51,9 +53,23 @@ TREES_AND_BASELINES: dict[str, Callable[[Any], Classifier]] = {
     "rbfn": lambda _: RBFNetwork(),
     "vcb-svm": lambda _: VCBSVM(),
     "isda": lambda _: ISDA(),
+    "hellinger-net": lambda _: HellingerNet(),
+    "hellinger-net-literal": lambda _: HellingerNet.literal(),
+    "ann1": lambda _: ANN((32,)),
+    "ann2": lambda _: ANN((32, 16)),
+    "lugosi-zeger": lambda _: LugosiZegerNetwork(),
 }
 METHODS = {**LINEAR, **TREES_AND_BASELINES}
-DEFAULT_METHODS = ("erm", "plugin", "balanced", "undersample", "oversample", "smote", "hddt")
+DEFAULT_METHODS = (
+    "erm",
+    "plugin",
+    "balanced",
+    "undersample",
+    "oversample",
+    "smote",
+    "hddt",
+    "hellinger-net",
+)
 
 
 def build_method(name: str, loss: Any = "logistic", random_state: Seed = 0) -> Classifier:

@@ -23,6 +23,16 @@ from .wrapper import Wrapper
 FAR = 1e30  # new rows are held within this many deviations, so that their squares stay finite
 
 
+def units(X: Floats) -> Floats:
+    """Return a power of two near each column's largest size.
+
+    >>> units(np.array([[5.0, np.nan], [-9.0, 0.3]]))
+    array([8.  , 0.25])
+    """
+    largest = np.fmax.reduce(np.abs(X), axis=0, initial=0)  # fmax passes over NaN
+    return np.asarray(np.ldexp(0.5, np.frexp(largest)[1]))
+
+
 @dataclass(frozen=True, eq=False)
 class Scaling:
     """What the training rows say about each column, in multiples of its ``unit``.
@@ -48,8 +58,7 @@ class Scaling:
         A column that is constant or all missing taught the model nothing. It gets an
         infinite deviation, which makes it 0 in new rows too, whatever they hold there.
         """
-        largest = np.fmax.reduce(np.abs(X), axis=0, initial=0)  # fmax passes over NaN
-        unit = np.ldexp(0.5, np.frexp(largest)[1])
+        unit = units(X)
         columns = np.divide(X.T, unit[:, None], order="C")
         median = np.zeros(len(columns))
         for j, column in enumerate(columns):
