@@ -7,6 +7,7 @@ Chakraborty, *Hellinger Net: A Model for Imbalanced Learning*.
 Start reading at :mod:`reference.measures`; each module says what to read next.
 """
 
+from .ann import ANN, LugosiZegerNetwork
 from .bounds import (
     Bound,
     assumption_a,
@@ -47,6 +48,7 @@ from .estimator import ConstantFitWarning, ConvergenceWarning, FitWarning, NotFi
 from .evaluation import evaluate
 from .forest import HellingerForest, RandomForest
 from .gaussians import LinearRule, TwoGaussians, wishart_gaussians
+from .hellinger_net import HellingerNet
 from .isda import ISDA
 from .knn import KNearestNeighbours
 from .loss import Loss
@@ -82,17 +84,29 @@ from .sampling import (
     TomekLinks,
 )
 from .scaling import Prepared
+from .schedules import (
+    condition_a1,
+    condition_a2,
+    condition_a3,
+    condition_a4,
+    convergence_rate,
+    hellinger_schedule,
+    lugosi_zeger_condition,
+    lugosi_zeger_schedule,
+)
 from .scoreboard import Scoreboard
 from .selection import stratified_folds, stratified_splits
 from .splits import cbh, hellinger_by_value
 from .tables import read_table
 from .thresholds import optimal_threshold
 from .tree import ClassificationTree, HellingerTree
+from .tree_network import dense_parameters, soft_bounds, sparse_parameters, tree_to_network
 from .tuned import TunedThreshold
 from .vcb_svm import VCBSVM
 from .weighting import balanced, cost_sensitive
 
 __all__ = [
+    "ANN",
     "ERM",
     "ISDA",
     "LOSSES",
@@ -110,12 +124,14 @@ __all__ = [
     "FiniteDistribution",
     "FitWarning",
     "HellingerForest",
+    "HellingerNet",
     "HellingerTree",
     "Hinge",
     "KNearestNeighbours",
     "LinearRule",
     "Logistic",
     "Loss",
+    "LugosiZegerNetwork",
     "NotFittedError",
     "PlugIn",
     "Prepared",
@@ -150,12 +166,18 @@ __all__ = [
     "check_properness",
     "check_strong_properness",
     "compare",
+    "condition_a1",
+    "condition_a2",
+    "condition_a3",
+    "condition_a4",
     "confidence",
     "confusion",
+    "convergence_rate",
     "cost_regret",
     "cost_risk",
     "cost_sensitive",
     "decomposition",
+    "dense_parameters",
     "entropy",
     "estimate_prior",
     "evaluate",
@@ -166,6 +188,7 @@ __all__ = [
     "hellinger_between_densities",
     "hellinger_by_value",
     "hellinger_distance",
+    "hellinger_schedule",
     "hm",
     "impurity_gain",
     "information_gain",
@@ -174,6 +197,8 @@ __all__ = [
     "lemma_7",
     "lemma_7_sharp",
     "load_dataset",
+    "lugosi_zeger_condition",
+    "lugosi_zeger_schedule",
     "misclassification",
     "optimal_am",
     "optimal_balanced_risk",
@@ -190,6 +215,8 @@ __all__ = [
     "read_table",
     "roc_curve",
     "sign",
+    "soft_bounds",
+    "sparse_parameters",
     "stratified_folds",
     "stratified_splits",
     "surrogate_regret",
@@ -198,6 +225,7 @@ __all__ = [
     "theorem_5",
     "theorem_6",
     "threshold_sweep",
+    "tree_to_network",
     "wishart_gaussians",
     "zero_one_regret",
     "zero_one_risk",
