@@ -21,7 +21,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.svm import SVC
+from sklearn.svm import LinearSVC
 
 from reference.inputs import Floats, Labels
 from reference.isda import ISDA
@@ -103,7 +103,8 @@ def rows() -> Iterator[Row]:
     for sample in samples((600, 8), "pc1", "satimage", (10_000, 10), (5000, 10, True), (500, 1000)):
         yield from knn_rows(*sample)
         yield from fit_and_predict("RBFN", sample, RBFNetwork(), {"KMeans": PeerRBFN()})
-        boost = PeerBoost(SVC(kernel="linear"), n_estimators=5, random_state=0)
+        # Boosting's weights sum to 1, so C = n is our C = 1.
+        boost = PeerBoost(LinearSVC(C=len(sample.y)), n_estimators=5, random_state=0)
         yield from fit_and_predict("VCB-SVM", sample, VCBSVM(), {"RUSBoost": boost})
         yield from fit_and_predict("ISDA", sample, ISDA(), {"LDA": PeerISDA()})
 

@@ -14,7 +14,7 @@ from .trees import fit_and_predict
 
 SMALL = ("breast_cancer", (600, 8), "pc1")
 LARGE = ("thyroid", "spambase", "letter", (10_000, 20), (10_000, 20, True))
-WIDE = ((500, 2000), "splice")
+WIDE = ((500, 1000), "splice")
 
 
 def rows() -> Iterator[Row]:

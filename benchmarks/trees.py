@@ -6,55 +6,59 @@ scikit-learn has no Hellinger criterion, so those rows face the faster of Gini a
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import cache, partial
+from statistics import fmean
 from typing import Any
 
 from sklearn.tree import DecisionTreeClassifier
 
-from reference.inputs import Floats, Labels
+from reference.estimator import clone
+from reference.isda import ISDA
 from reference.measures import am
-from reference.selection import stratified_splits
-from reference.tree import ClassificationTree, HellingerTree
+from reference.selection import stratified_folds
+from reference.tree import ClassificationTree, Grown, HellingerTree
 
 from .harness import Family, Row, higher
 from .inputs import Sample, samples
 
 SMALL = ("breast_cancer", (600, 8), "pc1")
 REAL = ("thyroid", "satimage", "spambase", "letter", "shuttle")
-LARGE = ((5000, 20), (50_000, 20), (200_000, 5), (5000, 20, True), (50_000, 20, True))
-WIDE = ((500, 2000), "splice")
-
-
-def held_out_am(model: Any, X: Floats, y: Labels) -> float:
-    """Score a model at the threshold p̂, so that only the estimate of η is compared."""
-    return am(y, model.predict_proba(X)[:, 1] > y.mean())
+LARGE = ((5000, 20), (50_000, 20), (100_000, 5), (5000, 20, True), (50_000, 20, True))
+WIDE = ((500, 1000), "splice")
+SLOW_FIT = "a level costs about 100 NumPy calls and a sort, however few its rows or values"
+SLOW_WALK = "each step down a tree is four gathers in NumPy, and one branch in compiled code"
 
 
 def fit_and_predict(
     label: str, sample: Sample, ours: Any, peers: Mapping[str, Any], predict: bool = True
 ) -> Iterator[Row]:
-    """Yield the row of a fit on 80% of the sample, and that of predicting all of it.
+    """Yield the row of a fit on the sample, and that of predicting it.
 
-    Ties and random draws differ between the sides, so AM is allowed about two standard
-    errors of its own estimate.
+    Accuracy is judged apart, on held-out folds: all five of a small sample, or one of a
+    large one. Every model votes at p̂. Ties and random draws differ between the sides, so
+    AM is allowed two standard errors, at most 1 / (2 √positives).
     """
     name, X, y = sample
-    train, test = stratified_splits(y, splits=1)[0]
-    measure = partial(held_out_am, X=X[test], y=y[test])
-    check = higher("held-out AM", measure, tolerance=0.5 / y[test].sum() ** 0.5)
-    X_train, y_train = X[train], y[train]
-    fits = {peer: partial(model.fit, X_train, y_train) for peer, model in peers.items()}
-    yield Row(f"{label} fit", name, partial(ours.fit, X_train, y_train), fits, check)
+    reasons = (SLOW_FIT, SLOW_WALK) if isinstance(ours, Grown | ISDA) else ("", "")
+    folds = stratified_folds(y)[: 5 if len(y) < 2000 else 1]
+
+    @cache
+    def held_out_am(model: Any) -> float:
+        etas = (clone(model).fit(X[a], y[a]).predict_proba(X[b])[:, 1] for a, b in folds)
+        return fmean(am(y[b], eta > y[a].mean()) for eta, (a, b) in zip(etas, folds, strict=True))
+
+    def predicting(model: Any) -> Any:
+        if not hasattr(model, "classes_"):  # the fit's row was filtered out; this call warms up
+            model.fit(X, y)
+        model.predict(X)
+        return model
+
+    check = higher("held-out AM", held_out_am, 0.5 / sum(y[b].sum() for _, b in folds) ** 0.5)
+    fits = {peer: partial(model.fit, X, y) for peer, model in peers.items()}
+    yield Row(f"{label} fit", name, partial(ours.fit, X, y), fits, check, reasons[0])
     if predict:
-
-        def predicting(model: Any) -> Any:
-            if not hasattr(model, "classes_"):  # the fit's row was filtered out; this warms up
-                model.fit(X_train, y_train)
-            model.predict(X)
-            return model
-
         calls = {peer: partial(predicting, model) for peer, model in peers.items()}
-        yield Row(f"{label} predict", name, partial(predicting, ours), calls, check)
+        yield Row(f"{label} predict", name, partial(predicting, ours), calls, check, reasons[1])
 
 
 def peers(*criteria: str, max_leaves: int | None = None) -> dict[str, Any]:

@@ -25,7 +25,7 @@ from .splits import ranked
 from .tree import Grown
 
 ROWS_AT_ONCE = 2**15  # small bags grow side by side, which shares the cost of each NumPy call
-ROWS_TO_WALK, WALKERS = 2**10, 2**14  # rows, and rows times trees, that stay in the cache
+ROWS_TO_WALK, WALKERS = 2**10, 2**15  # rows, and rows times trees, that stay in the cache
 
 
 def draw_features(rng: np.random.Generator, d: int, m: int, n_nodes: int) -> Indices:

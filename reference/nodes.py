@@ -19,7 +19,7 @@ import numpy as np
 from .inputs import Floats, Indices
 
 LEAF = -1  # the feature of a node that asks no question
-ROWS_AT_ONCE = 2**16  # of a table to predict: few enough to stay in the processor's cache
+GROUP = 2**16  # rows that walk together: few enough to stay in the processor's cache
 CROWD = 1500  # rows that repay a visit to their node
 STRIDE = 4  # steps between two looks at who has arrived
 
@@ -64,25 +64,25 @@ class Tree:
         """Return the leaf that each row of a finite table reaches.
 
         A node with a crowd of rows parts them by one comparison. Lower down there are
-        too many nodes to visit one by one, so their rows finish the walk together.
+        too many nodes to visit one by one, so their rows finish the walk in groups.
         """
-        reached = np.empty(len(X), np.intp)
-        for start in range(0, len(X), ROWS_AT_ONCE):
-            block = np.ascontiguousarray(X[start : start + ROWS_AT_ONCE])
-            waiting, stragglers = [(0, np.arange(len(block)))], [np.empty(0, np.intp)]
-            at = reached[start : start + ROWS_AT_ONCE]
-            while waiting:
-                node, rows = waiting.pop()
-                if self.feature[node] != LEAF and len(rows) >= CROWD:
-                    goes_right = block[:, self.feature[node]][rows] >= self.threshold[node]
-                    waiting.append((self.left[node], rows.compress(~goes_right)))
-                    waiting.append((self.left[node] + 1, rows.compress(goes_right)))
-                else:
-                    at[rows] = node
-                    if self.feature[node] != LEAF:
-                        stragglers.append(rows)
-            rows = np.concatenate(stragglers)
-            at[rows] = self.descend(block, rows, at[rows])
+        X, reached = np.ascontiguousarray(X), np.empty(len(X), np.intp)
+        waiting, walkers = [(0, np.arange(len(X)))], [np.empty(0, np.intp)]
+        while waiting:
+            node, rows = waiting.pop()
+            if self.feature[node] == LEAF:
+                reached[rows] = node
+            elif len(rows) < CROWD:
+                reached[rows] = node
+                walkers.append(rows)
+            else:
+                goes_right = X[:, self.feature[node]][rows] >= self.threshold[node]
+                waiting.append((self.left[node], rows.compress(~goes_right)))
+                waiting.append((self.left[node] + 1, rows.compress(goes_right)))
+        everyone = np.concatenate(walkers)
+        for start in range(0, len(everyone), GROUP):
+            rows = everyone[start : start + GROUP]
+            reached[rows] = self.descend(X, rows, reached[rows])
         return reached
 
     def descend(self, X: Floats, rows: Indices, node: Indices) -> Indices:

@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 from .estimator import Classifier
 from .formats import printable
 from .growing import Growth, grow
-from .inputs import Floats, Indices, check_between
+from .inputs import Floats, Indices, check_between, check_count
 from .nodes import LEAF, Tree
 from .prior import estimate_prior
 
@@ -94,9 +94,13 @@ class HellingerTree(Grown):
         rows = self._new_rows(X)
         return self.tree_.leaf_of(rows)
 
-    def rules(self, names: Sequence[str] | None = None) -> str:
-        """Return the tree as nested rules. ``names`` defaults to a data frame's columns."""
-        labels = self.node_labels(names)
+    def rules(self, names: Sequence[str] | None = None, digits: int = 17) -> str:
+        """Return the tree as nested rules. ``names`` defaults to a data frame's columns.
+
+        Thresholds are exact unless ``digits`` rounds them to fewer significant digits.
+        """
+        check_count("digits", digits)
+        labels = self._node_labels(names, digits)
         right_children = set((self.tree_.left[self.tree_.splits] + 1).tolist())
         lines = []
         for node, depth in self.tree_.walk():
@@ -115,7 +119,7 @@ class HellingerTree(Grown):
             raise ValueError(f"{len(chosen)} names for {len(numbered)} features; pass one each")
         return [printable(str(name)) for name in chosen]
 
-    def node_labels(self, names: Sequence[str] | None = None, digits: int = 17) -> list[str]:
+    def _node_labels(self, names: Sequence[str] | None, digits: int) -> list[str]:
         """Return each node in words: its question or, for a leaf, its answer and evidence."""
         features, tree = self.feature_labels(names), self.tree_
         classes = [printable(str(label)) for label in self.classes_.tolist()]

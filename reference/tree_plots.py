@@ -25,7 +25,7 @@ from .criteria import hellinger_distance, impurity_gain
 from .inputs import Floats, Labels, Mask, as_sample, check_between, check_count, column_names
 from .measures import am
 from .nodes import LEAF, Tree
-from .plots import BLACK, BLUE, GREEN, GREY, NEGATIVE, POSITIVE, plain, styled
+from .plots import BLACK, GREY, NEGATIVE, POSITIVE, SKY, plain, styled
 from .tree import HellingerTree
 
 PALE = [tuple(0.8 + 0.2 * np.array(to_rgb(colour))) for colour in (NEGATIVE, POSITIVE)]
@@ -48,8 +48,8 @@ def plot_tree(
         answer, left = int(tree.mean[node] > model.threshold_), int(tree.left[node])
         text, fill = f"predict {plain(str(model.classes_[answer]), 12)}", PALE[answer]
         if tree.feature[node] != LEAF:
-            question = f"{features[tree.feature[node]]} < {tree.threshold[node]:.4g}"
-            text, fill = plain(question, 18) if left in place else "more cuts", (1, 1, 1)
+            question = f"{plain(features[tree.feature[node]], 18)}\n< {tree.threshold[node]:.4g}"
+            text, fill = question if left in place else "more cuts", (1, 1, 1)
         if tree.feature[node] != LEAF and left in place:
             for child, word in [(left, "yes"), (left + 1, "no")]:
                 _draw_branch(ax, np.array([place[node], place[child]]), word)
@@ -187,7 +187,7 @@ def plot_criteria(
     figure, panels = plt.subplots(
         1, len(maps), sharey=True, squeeze=False, figsize=(max(3 * len(maps), 6), 3.9)
     )
-    lines = [(0.5, BLUE, "solid"), (p, GREEN, "dashed")]
+    lines = [(0.5, SKY, "solid"), (p, BLACK, "dashed")]
     for ax, (name, both) in zip(panels[0], maps.items(), strict=True):
         for values, (q, colour, style) in zip(both, lines, strict=True):
             levels = np.unique(on_roc_plane(name, anchors, 1 - anchors, q).round(12))

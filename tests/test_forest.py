@@ -86,12 +86,12 @@ def test_every_tree_and_forest_has_the_same_defaults():
         assert shared.items() <= model.get_params().items()
 
 
-def test_the_estimates_are_close_to_scikit_learns():
+def test_the_estimates_are_as_close_to_scikit_learns_as_its_own_with_another_seed():
     peer = pytest.importorskip("sklearn.ensemble").RandomForestClassifier
     (X, y), (new, _) = noisy(600, 4), noisy(300, 4, seed=1)
-    ours = RandomForest(cutoff=2).fit(X, y).predict_proba(new)
-    theirs = peer(random_state=0).fit(X, y).predict_proba(new)
-    assert np.abs(ours - theirs).mean() < 0.035  # two seeds of either differ by about 0.02
+    ours = RandomForest(50, cutoff=2).fit(X, y).predict_proba(new)
+    theirs, again = (peer(50, random_state=s).fit(X, y).predict_proba(new) for s in (0, 1))
+    assert np.abs(ours - theirs).mean() < 1.2 * np.abs(again - theirs).mean()
 
 
 @pytest.mark.parametrize("setting", ["n_estimators", "max_features"])

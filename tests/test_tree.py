@@ -114,7 +114,7 @@ def test_every_way_of_walking_reaches_the_same_leaves(monkeypatch):
     points = np.asfortranarray(noisy(500, 3, seed=1)[0])
     nested = as_nested(model.tree_)
     expected = [literal.traverse(nested, x) for x in points]
-    monkeypatch.setattr(nodes, "ROWS_AT_ONCE", 201)
+    monkeypatch.setattr(nodes, "GROUP", 201)
     for crowd in (1, 40, 1000):
         monkeypatch.setattr(nodes, "CROWD", crowd)
         assert model.tree_.mean[model.apply(points)].tolist() == expected
@@ -262,6 +262,9 @@ def test_rules_name_the_features_and_the_classes():
         "  else:",
         "    predict sick  (1 of 1 rows are sick)",
     ]
+    assert (
+        HellingerTree(2).fit([[0], [2 / 3]], [0, 1]).rules(digits=2).startswith("if x[0] < 0.33:")
+    )
     with pytest.raises(ValueError, match="1 names for 2 features"):
         model.rules(["age"])
     with pytest.raises(NotFittedError):

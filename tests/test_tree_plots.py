@@ -32,8 +32,8 @@ def test_the_tree_shows_every_node_down_to_the_depth_asked_for():
     ax = plot_tree(model, names=["$a^$"])
     boxes = {text.get_text(): text.get_position() for text in ax.texts if "\n" in text.get_text()}
     assert boxes == {
-        "\\$a^\\$ < 1.5\n3 of 4": (1.25, 0),
-        "\\$a^\\$ < 0.5\n1 of 2": (0.5, 1),
+        "\\$a^\\$\n< 1.5\n3 of 4": (1.25, 0),
+        "\\$a^\\$\n< 0.5\n1 of 2": (0.5, 1),
         "predict ok\n1 of 1": (0, 2),
         "predict \\$x^\\$\n0 of 1": (1, 2),
         "predict ok\n2 of 2": (2, 1),
