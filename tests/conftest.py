@@ -7,6 +7,8 @@ from tests.tally import pytest_terminal_summary  # noqa: F401  (a hook, found by
 
 matplotlib.use("Agg")
 
+collect_ignore = ["grading"]  # slow; run by `python -m pytest tests/grading`
+
 settings.register_profile(
     "quick",
     derandomize=True,
