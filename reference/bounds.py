@@ -250,6 +250,8 @@ def psi_transform(loss: Loss | str, theta: ArrayLike) -> Floats:
     array([0.  , 0.25, 1.  ])
     """
     eta, loss = (1 + np.asarray(theta, dtype=float)) / 2, as_loss(loss)
+    if not (np.abs(theta) <= 1).all():
+        raise ValueError("theta stands for 2 eta - 1; give numbers from -1 to 1")
     return loss.conditional_risk(eta, 0.0) - loss.bayes_risk(eta)
 
 

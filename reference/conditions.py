@@ -5,7 +5,8 @@ and 6, and Table 2.
 
 Each check searches a grid. It returns a witness against the condition, or "no violation found",
 which is evidence and not proof. The least ratio on a grid is never below the true infimum, so
-the estimates of κ and α are too large, if only slightly, and no bound uses them.
+the estimates of κ and α are too large, if only slightly, and no bound uses them. The grids reach
+places where a loss overflows or a ratio is 0/0; those say nothing, and are passed over quietly.
 
 Notation: as in :mod:`reference.loss`. A ``link`` maps an array of η to scores, and is the
 loss's own best score unless given. For a loss that takes probabilities, pass ``lambda eta: eta``.
@@ -93,6 +94,7 @@ def _best_of_sign(loss: Loss, eta: Floats, side: int) -> Floats:
     return side * np.abs(zoom(lambda f: loss.conditional_risk(eta[:, None], side * np.abs(f))))
 
 
+@np.errstate(all="ignore")
 def check_calibration(loss: Loss | str, c: float = 0.5) -> Verdict:
     r"""Look for an η at which a score of the wrong sign is as good as any (Section 2.2).
 
@@ -120,11 +122,11 @@ def check_calibration(loss: Loss | str, c: float = 0.5) -> Verdict:
 
 def _excess_risk(loss: Loss, scores: Floats) -> Floats:
     """Return L(η, ψ(η̂)) - L(η, ψ(η)), with a row for each η and a column for each η̂."""
-    with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
-        risks = loss.conditional_risk(ETA[:, None], scores)
-        return risks - np.diag(risks)[:, None]
+    risks = loss.conditional_risk(ETA[:, None], scores)
+    return risks - np.diag(risks)[:, None]
 
 
+@np.errstate(all="ignore")
 def check_properness(loss: Loss | str, link: Link | None = None) -> Verdict:
     r"""Look for two η that share a score, or for a lie η̂ that beats the truth (Section 2.2).
 
@@ -155,6 +157,7 @@ def _best_constant(ratio: Floats, size: float, claimed: float | None, **where: F
     return Verdict(witness, 0.0 if vanishes else float(least))
 
 
+@np.errstate(all="ignore")
 def check_strong_properness(loss: Loss | str, link: Link | None = None) -> Verdict:
     r"""Estimate κ, and look for a pair that rules out the stated κ, or every κ (Section 2.2).
 
@@ -165,11 +168,11 @@ def check_strong_properness(loss: Loss | str, link: Link | None = None) -> Verdi
     """
     loss = as_loss(loss)
     size, scores = _size(loss), np.asarray((link or loss.minimiser)(ETA), dtype=float)
-    with np.errstate(divide="ignore", over="ignore", invalid="ignore"):  # η̂ = η says nothing
-        ratio = (_excess_risk(loss, scores) + ROUNDING * size) / (ETA - ETA[:, None]) ** 2
+    ratio = (_excess_risk(loss, scores) + ROUNDING * size) / (ETA - ETA[:, None]) ** 2
     return _best_constant(ratio, size, loss.kappa, eta=ETA[:, None], eta_hat=ETA)
 
 
+@np.errstate(all="ignore")
 def check_growth(loss: Loss | str, r: float) -> Verdict:
     r"""Estimate Theorem 6's α for this r, and look for an η that rules out the stated α, or any.
 
@@ -183,11 +186,11 @@ def check_growth(loss: Loss | str, r: float) -> Verdict:
     check_power(r)
     loss = as_loss(loss)
     size = _size(loss)
-    with np.errstate(divide="ignore", invalid="ignore"):  # η = 1/2 says nothing
-        ratio = (psi_transform(loss, 2 * ETA - 1) + ROUNDING * size) / np.abs(ETA - 0.5) ** r
+    ratio = (psi_transform(loss, 2 * ETA - 1) + ROUNDING * size) / np.abs(ETA - 0.5) ** r
     return _best_constant(ratio, size, loss.alpha if r == loss.r else None, eta=ETA)
 
 
+@np.errstate(all="ignore")
 def check_indifference(loss: Loss | str) -> Verdict:
     """Look for a score that beats 0 at η = 1/2, against Theorem 6's L(1/2, 0) = H(1/2).
 
@@ -198,6 +201,7 @@ def check_indifference(loss: Loss | str) -> Verdict:
     return _worst(psi_transform(loss, [0]) - ROUNDING * _size(loss), f=loss.minimiser([0.5]))
 
 
+@np.errstate(all="ignore")
 def check_convexity(loss: Loss | str) -> Verdict:
     """Look for two scores whose midpoint costs more than their mean cost (Theorem 6).
 
@@ -208,9 +212,8 @@ def check_convexity(loss: Loss | str) -> Verdict:
     loss, y = as_loss(loss), np.array([1.0, -1.0])[:, None, None]
     f = np.sinh(np.linspace(-5, 5, 401))
     a, b = np.meshgrid(f, f)
-    with np.errstate(over="ignore", invalid="ignore"):
-        chord = (loss.value(y, a) + loss.value(y, b)) / 2
-        bulge = loss.value(y, (a + b) / 2) - chord - ROUNDING * (_size(loss) + np.abs(chord))
+    chord = (loss.value(y, a) + loss.value(y, b)) / 2
+    bulge = loss.value(y, (a + b) / 2) - chord - ROUNDING * (_size(loss) + np.abs(chord))
     return _worst(bulge, y=y, f1=a, f2=b)
 
 

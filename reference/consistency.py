@@ -57,6 +57,8 @@ def theorem_5(D: Distribution, f: Rule, loss: Loss | str, p_hat: float) -> Bound
     check_between("p_hat", p_hat, 0, 1)
     loss = as_loss(loss)
     kappa = stated(loss, "kappa")
+    if loss.link(0.25) > loss.link(0.75):
+        raise ValueError(f"the best score of {loss!r} falls as eta rises; replace its f by -f")
     h = D.as_rule(f) - float(loss.link(p_hat))  # ψ rises, so η̂ > q exactly where f > ψ(q)
     step = by_surrogate(cost_regret(D, h, p_hat), lambda R: sqrt(R / kappa), D, f, loss, None)
     return through_lemma_2(D, h, p_hat, step)

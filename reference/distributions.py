@@ -37,6 +37,8 @@ def power_mean(weights: Floats, values: Floats, r: float) -> float:
     >>> power_mean(np.array([0.5, 0.5]), np.array([1e-4, 1e-4]), r=100)
     0.0001
     """
+    if not r > 0:
+        raise ValueError(f"the power r must be above 0, not {r!r}")
     weights, values = weights[weights > 0], values[weights > 0]
     largest = values.max()
     return float(largest * (weights @ (values / largest) ** r) ** (1 / r)) if largest else 0.0

@@ -35,8 +35,9 @@ def logit(eta: ArrayLike) -> Floats:
     >>> logit([0, 0.5, 1])
     array([-inf,   0.,  inf])
     """
+    eta = np.asarray(eta, dtype=float)
     with np.errstate(divide="ignore"):
-        return np.asarray(np.log(eta, dtype=float) - np.log(np.subtract(1, eta, dtype=float)))
+        return np.asarray(np.log(eta) - np.log(1 - eta))
 
 
 def x_log_x(x: ArrayLike) -> Floats:

@@ -88,7 +88,7 @@ def cost_sensitive(loss: Loss | str, c: float) -> Weighted:
     array([-1.,  1.])
     """
     check_between("the cost c", c, 0, 1)
-    return Weighted(as_loss(loss), positive=1 - c, negative=c)
+    return Weighted(as_loss(loss), positive=float(1 - c), negative=float(c))
 
 
 def balanced(loss: Loss | str, p: float) -> Weighted:
@@ -105,4 +105,4 @@ def balanced(loss: Loss | str, p: float) -> Weighted:
     Weighted(base=Hinge(), positive=2.5, negative=0.625)
     """
     check_between("the prior p", p, 0, 1)
-    return Weighted(as_loss(loss), positive=1 / (2 * p), negative=1 / (2 * (1 - p)))
+    return Weighted(as_loss(loss), positive=0.5 / p, negative=0.5 / (1 - p))

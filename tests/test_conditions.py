@@ -175,6 +175,10 @@ def test_the_verdicts_do_not_depend_on_the_units_of_the_loss(scale):
     assert failures(Scaled(LOSSES["hinge"], scale)) == ["proper", "strongly_proper"]
 
 
+def test_a_loss_may_be_proper_without_being_convex_and_may_overflow_on_the_way():
+    assert failures(Margin(lambda m: 1 / (1 + np.exp(2 * m)) ** 2)) == ["convex"]
+
+
 def test_bad_input_is_refused():
     with pytest.raises(ValueError, match="the cost c"):
         check_calibration("hinge", 1)

@@ -1,5 +1,6 @@
 """Theorems 3, 5 and 6: the chained bounds, and the library's own learners under them."""
 
+from fractions import Fraction
 from functools import cache
 
 import numpy as np
@@ -28,6 +29,7 @@ from reference import (
 from reference.strategies import samples
 from tests.exact import COST, DISTRIBUTION, ESTIMATE, SCORE, near
 from tests.known import exactly
+from tests.odd_losses import Backwards
 from tests.refusals import refused
 from tests.tally import check
 
@@ -107,6 +109,19 @@ def test_theorem_5_needs_a_strongly_proper_loss():
     assert am_regret(D, D.plug_in(platt_scaling(f[X[:, 0]], y)(f), D.p)) == exactly(15 / 64)
     with pytest.raises(ValueError, match=r"Hinge\(\) states no kappa"):
         theorem_5(D, f, "hinge", D.p)
+
+
+def test_a_link_that_falls_is_refused_and_not_read_the_wrong_way_round():
+    with refused("the best score of Backwards() falls as eta rises; replace its f by -f"):
+        theorem_5(FINITE, 1 - 2 * FINITE.eta, Backwards(), 0.1)
+
+
+@pytest.mark.parametrize("bound", [theorem_5, theorem_6])
+def test_p_hat_may_be_a_fraction(bound):
+    as_fraction, as_float = (
+        bound(FINITE, [1, 0, 1], "logistic", q) for q in (Fraction(1, 4), 0.25)
+    )
+    assert as_fraction == as_float
 
 
 @pytest.mark.parametrize("bad", [0, 1, 1.5])

@@ -213,6 +213,7 @@ def test_the_unstated_wishart_scale_decides_whether_plain_erm_fails():
         (lambda: FINITE.confusion([1]), "h has 1 entries and the distribution has 3 points"),
         (lambda: FINITE.confusion(RULE), "h must hold real numbers"),
         (lambda: FINITE.plug_in([0, 1, 2], 0.5), "eta_hat holds 2.0"),
+        (lambda: FINITE.estimation_error(FINITE.eta, 0), "r must be above 0"),
         (lambda: FINITE.sample(0), "n must be a whole number"),
         (lambda: GAUSSIANS.sample(1.5), "n must be a whole number"),
         (lambda: GAUSSIANS.confusion([1, 1]), "h must be a LinearRule"),
