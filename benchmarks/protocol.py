@@ -32,7 +32,7 @@ from reference.selection import stratified_folds, stratified_splits
 from .harness import Family, Row, Verdict
 
 SAME_AM = 0.02  # on thyroid, one rare test row moves AM by 0.015
-UNFINISHED = "LinearSVC stops at its iteration limit, short of the optimum that ours certifies"
+UNFINISHED = "LinearSVC penalises its intercept and caps its steps; ours certifies the optimum"
 Make = Callable[..., Any]
 
 # LinearSVC penalises its intercept, less so if it is scaled up.

@@ -27,7 +27,7 @@ from .formats import markdown_table
 from .gaussians import LinearRule, wishart_gaussians
 from .inputs import Floats, Indices
 from .methods import build_method
-from .paper_plots import LOOKS, NAMES, finish, panels, two_digits
+from .paper_plots import LOOKS, NAMES, finish, panels, spoken, two_digits
 from .plots import VERMILION, styled
 from .regret import am_regret, optimal_am
 
@@ -134,8 +134,9 @@ def _finding(records: list[Record]) -> str:
     skewed = [p for p in levels(records, "p") if p != 0.5]
     erm, *rest = ([final(records, p=p, method=method) for p in skewed] for method in LOOKS)
     return (
-        f"With a rare class and {max(levels(records, 'n')):,} rows, plain ERM's AM-regret is "
-        f"{min(erm):.2f} to {max(erm):.2f}; the other five's worst is {two_digits(np.max(rest))}"
+        f"With a rare class, plain ERM's AM-regret is still {min(erm):.2f} to {max(erm):.2f} after "
+        f"{max(levels(records, 'n')):,} rows, while the worst of the other five algorithms has "
+        f"fallen to {two_digits(np.max(rest))}"
     )
 
 
@@ -145,7 +146,7 @@ def median_table(records: list[Record], keys: Sequence[str]) -> str:
     for values in product(*(levels(records, key) for key in keys)):
         alike = where(records, **dict(zip(keys, values, strict=True)))
         medians = [float(np.median(column(alike, "regret", method=method))) for method in LOOKS]
-        rows.append([*map(str, values), *map(two_digits, medians)])
+        rows.append([*(spoken(str(value)) for value in values), *map(two_digits, medians)])
     return markdown_table([[*keys, *NAMES.values()], *rows])
 
 

@@ -73,8 +73,8 @@ def _finding(records: list[Record]) -> str:
         final(records, kernel="rbf", method=method) for method in ("erm", "plugin", "balanced")
     )
     return (
-        f"On a ring, the best linear fit has regret {linear:.2f}; with the RBF kernel the "
-        f"plug-in reaches {plugin:.2g}, balanced ERM {balanced:.2g} and plain ERM {erm:.2f}"
+        f"On a ring, linear fits stay at a regret of {linear:.2f}; with the RBF kernel the "
+        f"plug-in reaches {plugin:.3f}, balanced ERM {balanced:.3f} and plain ERM {erm:.2f}"
     )
 
 

@@ -72,7 +72,7 @@ def test_smote_with_one_rare_row_copies_it(figure_1):
 def test_figure_1_states_what_was_measured(figure_1):
     paragraphs, figures = convergence.report(figure_1, Run())
     low, high = (final(figure_1, p=p, method="erm") for p in (0.1, 0.01))
-    assert f"{low:.2f} to {high:.2f}" in paragraphs[0]
+    assert f"still {low:.2f} to {high:.2f}" in paragraphs[0]
     assert figures[""].get_suptitle().split() == paragraphs[0].rstrip(".").split()
     limits = [line.get_ydata()[0] for ax in figures[""].axes for line in ax.lines[6:]]
     assert limits == pytest.approx([0.1199, 0.2930], abs=1e-4)
