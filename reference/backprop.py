@@ -39,12 +39,20 @@ class Tanh:
     def __call__(self, z: Array) -> Array:
         if self.beta == np.inf:
             return np.where(z >= 0, 1.0, -1.0)
-        a: Array = np.tanh(z if self.beta == 1 else self.beta * z)
+        if z.dtype == np.float32:
+            return np.asarray(np.tanh(self.beta * z))
+        # In 64 bits, tanh(u) = 1 - 2 / (exp(2u) + 1) is over twice as fast as NumPy's tanh.
+        with np.errstate(over="ignore"):
+            a: Array = 2 * self.beta * z
+            np.exp(a, out=a)
+        a += 1
+        np.divide(-2, a, out=a)
+        a += 1
         return a
 
     def slope(self, a: Array) -> Array:
         """Return the derivative in z, given the output a."""
-        return self.beta * (1 - a * a)
+        return np.asarray(self.beta * (1 - a * a))
 
 
 @dataclass(frozen=True)
@@ -56,12 +64,11 @@ class Squasher:
     """
 
     def __call__(self, z: Array) -> Array:
-        a: Array = 0.5 + 0.5 * np.tanh(0.5 * z)
-        return a
+        return np.asarray(0.5 + 0.5 * Tanh(0.5)(z))
 
     def slope(self, a: Array) -> Array:
         """Return the derivative in z, given the output a."""
-        return a * (1 - a)
+        return np.asarray(a * (1 - a))
 
 
 Activation = Tanh | Squasher
@@ -131,7 +138,7 @@ class Network:
 
     def __call__(self, X: Floats) -> Floats:
         """Return the output for each row."""
-        rows = max(64, BLOCK // max(1, *self.widths[1:]))
+        rows = max(64, BLOCK // max([1, *self.widths[1:]]))
         with np.errstate(over="ignore"):  # z may reach ±∞, where every activation is flat
             blocks = [self.forward(X[i : i + rows])[-1] for i in range(0, len(X), rows)]
         return np.concatenate(blocks)[:, 0]

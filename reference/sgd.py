@@ -139,10 +139,8 @@ def descend(
     loss, history = NETWORK_LOSSES[descent.loss], np.empty(descent.steps)
     draws = batches(y, descent.batch_size, descent.balanced, rng)
     with np.errstate(over="ignore", invalid="ignore"):  # _checked looks at where it ended
-        X, y, theta, freedom, pull, anchor = (
-            np.array(vector, np.float32, order="C")
-            for vector in (X, y, start.network.theta, start.freedom, pull, start.anchor)
-        )
+        X, y, theta = map(_single, (X, y, start.network.theta))
+        freedom, pull, anchor = map(_single, (start.freedom, pull, start.anchor))
         network, velocity = start.network.like(theta), np.zeros_like(theta)
         gradient = network.filled(0)
         for step, (rate, rows) in enumerate(zip(descent.rates(), draws, strict=False)):
@@ -159,6 +157,10 @@ def descend(
     return _checked(start.network, theta), history / descent.batch_size
 
 
+def _single(values: Array) -> Array:
+    return np.array(values, np.float32, order="C")
+
+
 def _checked(start: Network, theta: Array) -> Network:
     """Return the result in 64 bits. A weight that never moved gets its exact value back."""
     if not np.isfinite(theta).all():
@@ -166,4 +168,4 @@ def _checked(start: Network, theta: Array) -> Network:
             "training diverged: a weight is no longer finite; lower learning_rate, or scale "
             "the features with scaling='rank'"
         )
-    return start.like(np.where(theta == start.theta.astype(np.float32), start.theta, theta))
+    return start.like(np.where(theta == _single(start.theta), start.theta, theta))
