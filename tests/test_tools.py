@@ -21,6 +21,9 @@ SETTINGS = {
     "sampler": RandomOverSampler(),
     "lam": 0.01,
     "n_estimators": 10,
+    "steps": 60,
+    "recentre": False,
+    "steps": 100,
 }
 # Why a check fails, and the words by which we know that it fails for that reason.
 OBJECTS = "wants a TypeError for a dict in X; ours is a ValueError", "must hold real numbers"
