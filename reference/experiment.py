@@ -52,8 +52,9 @@ class Run:
     """What the user asked for, and the way to get it done.
 
     ``splits`` and ``draws`` are None unless the user overrides an experiment's own numbers.
-    ``own`` holds the user's copies of unbundled sets. Each finished task is added to the file
-    ``journal``, and with ``resume`` a task found there is not run again.
+    ``sets``, if it is not empty, limits the real data, and ``own`` holds the user's copies of
+    unbundled sets. Each finished task is added to the file ``journal``, and with ``resume`` a
+    task found there is not run again.
     """
 
     quick: bool = False
@@ -61,6 +62,7 @@ class Run:
     jobs: int = 1
     splits: int | None = None
     draws: int | None = None
+    sets: Sequence[str] = ()
     own: Mapping[str, Dataset] = field(default_factory=dict)
     label: str | None = None
     journal: Path | None = None
@@ -75,19 +77,19 @@ class Run:
         return quick if self.quick else full
 
     def datasets(self, names: Iterable[str]) -> list[Dataset]:
-        """Return those of the sets that are bundled or that the user has supplied.
+        """Return those of the sets that are wanted, and are bundled or supplied by the user.
 
         >>> [data.name for data in Run().datasets(["pima", "car"])]
         ['car']
         """
-        return [
-            self.own[name] if name in UNBUNDLED else load_dataset(name)
-            for name in names
-            if name in self.own or name not in UNBUNDLED
-        ]
+        at_hand = [name for name in names if name in self.own or name not in UNBUNDLED]
+        wanted = [name for name in at_hand if name in self.sets or not self.sets]
+        if at_hand and not wanted:
+            raise ValueError(f"--sets leaves this experiment no data; it has {', '.join(at_hand)}")
+        return [self.own[name] if name in UNBUNDLED else load_dataset(name) for name in wanted]
 
     def not_run(self, names: Iterable[str]) -> list[str]:
-        """Return a paragraph that lists the sets that ``datasets`` leaves out, if there are any.
+        """Return a paragraph that lists the sets of which we have no copy, if there are any.
 
         >>> Run().not_run(["pima", "car"])
         ['Not run, because they cannot be bundled: pima. Give a copy with `--data pima=FILE`.']

@@ -18,7 +18,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from .datasets import Dataset
+from .datasets import Dataset, catalogue
 from .experiment import UNBUNDLED, Record, Report, Run
 from .formats import csv_table, printable, save_new, text_table
 from .inputs import check_choice, check_count
@@ -99,6 +99,7 @@ def declare_reproduce(parser: argparse.ArgumentParser) -> None:
     add("--resume", action="store_true", help="reuse the fits of an interrupted experiment")
     add("--seed", type=int, default=0, metavar="N", help="for all that is random (default: 0)")
     add("--jobs", type=int, default=-1, metavar="N", help="processes (default: one per core)")
+    add("--sets", metavar="A,B", help="use only these of an experiment's real data sets")
     add("--splits", type=int, metavar="N", help="random splits of each real data set")
     add("--draws", type=int, metavar="N", help="synthetic samples, or runs of a sampler per split")
     for option, value, meaning in [
@@ -115,8 +116,12 @@ def run_reproduce(arguments: argparse.Namespace) -> None:
     for option in ("splits", "draws", "jobs"):
         if (count := getattr(arguments, option)) is not None and (option, count) != ("jobs", -1):
             check_count(f"--{option}", count)
+    own = _own_sets(arguments)
+    sets = [name.strip() for name in arguments.sets.split(",")] if arguments.sets else []
+    for name in sets:
+        check_choice("each of --sets, unless --data gives it,", name, [*catalogue(), *own])
     settings = ("quick", "seed", "jobs", "splits", "draws", "resume")
-    run = Run(own=_own_sets(arguments), **{name: getattr(arguments, name) for name in settings})
+    run = Run(sets=sets, own=own, **{name: getattr(arguments, name) for name in settings})
     page = reproduce(arguments.experiments, run, arguments.out)
     print(f"Saved {printable(str(page))}, with the tables; figures and raw results are beside it.")
     print("Read next: docs/results.md, on which claims hold.")

@@ -1,7 +1,7 @@
 """Do our results agree with the ones that the paper's authors published?
 
 Source: Menon et al., supplementary material, Tables 5 to 7. We do not distribute them. Give
-them as a CSV file with the columns of ``PUBLISHED``, and the names of the three tables below.
+them as a CSV file with the columns of ``PUBLISHED``, and the names in the ``THEIR_`` tables.
 
 Notation: a cell is one data set, loss and algorithm. It is *far* if its two means differ by
 more than both 0.03 and twice the published deviation.
@@ -85,9 +85,15 @@ def pairs(ours: list[Record], published: list[Record], measure: str) -> list[Pai
     return matched
 
 
-def summary(ours: list[Record], published: list[Record]) -> str:
-    """Return the mean gap for each measure and each set, and then the cells that stand out."""
-    found = {measure: pairs(ours, published, measure) for measure in REPORTED}
+def summary(runs: Sequence[list[Record]], published: list[Record]) -> str:
+    """Return the mean gap for each measure and each set, and then the cells that stand out.
+
+    A cell that is in several of our runs is taken from the last of them.
+    """
+    found = {}
+    for measure in REPORTED:
+        latest = {pair[:3]: pair for ours in runs for pair in pairs(ours, published, measure)}
+        found[measure] = list(latest.values())
     if not (am := found["am"]):
         raise ValueError(
             "the files share no AM cell; the published one names its algorithms "
@@ -127,7 +133,7 @@ def read_records(path: Path, columns: Sequence[str]) -> list[Record]:
     if not records or not all(record.get(name) for record in records for name in columns):
         raise ValueError(
             f"{path} must have rows that fill the columns {', '.join(columns)}; give the results "
-            "of `reproduce all-sets` first, and the published table second"
+            "of `reproduce all-sets` first, and the published table last"
         )
     return records
 
@@ -136,12 +142,11 @@ def declare_supplement(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments of ``supplement``."""
     parser.set_defaults(run=run_supplement)
     add = parser.add_argument
-    add("results", type=Path, help="the CSV file of `reproduce all-sets` or `reproduce figure-2`")
+    add("results", type=Path, nargs="+", help="CSV files of `reproduce all-sets` or `figure-2`")
     add("published", type=Path, help=f"a CSV file with the columns {', '.join(PUBLISHED)}")
 
 
 def run_supplement(arguments: argparse.Namespace) -> None:
     """Print the comparison."""
-    print(
-        summary(read_records(arguments.results, OURS), read_records(arguments.published, PUBLISHED))
-    )
+    runs = [read_records(path, OURS) for path in arguments.results]
+    print(summary(runs, read_records(arguments.published, PUBLISHED)))

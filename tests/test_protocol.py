@@ -60,6 +60,7 @@ def test_the_rank_report_follows_the_records():
     paragraphs, figures = all_sets.report(made_up([0.5, 0.9, 0.8, 0.7, 0.7]), Run())
     text = "\n".join(paragraphs)
     assert "Plain ERM averages AM 0.500; the other four average 0.700 to 0.900" in text
+    assert "cannot be bundled: chemo-a1a, chemo-pde5, covtype-binary, kddcup08, kddcup98." in text
     assert "| AM | 5.00 | 1.00 | 2.00 | 3.50 | 3.50 |" in text
     assert "| AM | 0 / 4 | 4 / 0 | 0 / 4 | 0 / 4 |" in text
     assert "| car | hinge | 0.500 ± 0.010 | 0.900 ± 0.010 |" in text
@@ -101,9 +102,16 @@ def test_the_supplement_command_averages_gaps_and_sets_constant_fits_apart(files
     assert [row[:5] for row in apart] == [["car", "hinge", "plugin", "0.900", "0.620"]]
 
 
+def test_a_later_run_replaces_only_the_cells_that_it_has(files, tmp_path, capsys):
+    rerun = made_up([0.52, 0.9, 0.8, 0.7, 0.74], sets=["german_numeric"])
+    (tmp_path / "later.csv").write_text(csv_table([rerun[0], *(one.values() for one in rerun)]))
+    assert main(["supplement", files[0], str(tmp_path / "later.csv"), files[1]]) == 0
+    assert capsys.readouterr().out.splitlines()[1].split() == ["AM", "4", "0.0850", "0.0200"]
+
+
 def test_files_in_the_wrong_order_are_explained(files, capsys):
     assert main(["supplement", *reversed(files)]) == 2
-    assert "the published table second" in capsys.readouterr().err
+    assert "the published table last" in capsys.readouterr().err
 
 
 @pytest.mark.skipif(not SUPPLEMENT.exists(), reason="the supplement's table is not distributed")

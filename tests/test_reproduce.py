@@ -97,24 +97,28 @@ def test_every_digit_is_the_same_for_any_number_of_workers():
     assert len({record["regret"] for record in one}) == 4 * 6
 
 
-def test_a_users_copy_joins_the_bundled_sets(monkeypatch, capsys):
-    from reference import real_data
-
+def test_a_users_copy_is_read_as_told_and_run(capsys):
     x = np.random.default_rng(0).normal(size=60)
     kinds = np.where(np.arange(60) < 15, "active", np.where(np.arange(60) < 20, "odd", "inert"))
     lines = [
         f"{kind},{value + 9 * (kind == 'active')}" for kind, value in zip(kinds, x, strict=True)
     ]
     Path("a=1.csv").write_text("\n".join(["kind,size", *lines]))
-    monkeypatch.setattr(real_data, "SETS", ("chemo-a1a", "kddcup08"))
     own = "--data chemo-a1a=a=1.csv --target chemo-a1a=kind --positive chemo-a1a=active"
-    assert main(f"reproduce figure-2 --splits 1 --draws 1 --jobs 1 {own}".split()) == 0
+    assert main(f"reproduce figure-2 --sets chemo-a1a --splits 1 --draws 1 {own}".split()) == 0
     with Path("results/figure-2.csv").open() as file:
         records = list(csv.DictReader(file))
     assert len(records) == 25
     assert {(one["dataset"], one["auc_roc"]) for one in records} == {("chemo-a1a", "1.0")}
     assert "| chemo-a1a | 60 | 1 | 0.2500 |" in Path("results/report.md").read_text("utf-8")
-    assert "Not run, because they cannot be bundled: kddcup08." in capsys.readouterr().out
+    assert "Not run" not in capsys.readouterr().out
+
+
+def test_sets_limits_the_data_and_may_not_leave_none():
+    run = Run(sets=["car", "pc1"])
+    assert [data.name for data in run.datasets(["thyroid", "car", "pima"])] == ["car"]
+    with pytest.raises(ValueError, match="no data; it has thyroid"):
+        run.datasets(["thyroid", "pima"])
 
 
 @pytest.mark.parametrize(
@@ -125,6 +129,7 @@ def test_a_users_copy_joins_the_bundled_sets(monkeypatch, capsys):
         ("--draws -1", "--draws must be"),
         ("--jobs 0", "--jobs must be"),
         ("--seed -1", "--seed must be"),
+        ("--sets car,pima", "unless --data gives it"),
         ("--data mine.csv", "'pima'"),
         ("--data pima", "--data pima=..."),
         ("--data pima=absent.csv", "absent.csv"),
