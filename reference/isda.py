@@ -20,7 +20,6 @@ import numpy as np
 from .forest import RandomForest
 from .inputs import Floats, Seed, check_count
 from .scaling import Scaling
-from .spaces import LinearSpace
 from .tree import Voter
 
 NEGLIGIBLE = 1e-10  # an eigenvalue this small beside the largest is zero but for rounding
@@ -102,16 +101,18 @@ class ISDA(Voter):
         self.scaling_ = Scaling.of(X)  # or a column in small units would pass for rounding
         X = self.scaling_(X)
         self.midpoint_ = (X[y > 0].mean(axis=0) + X[y < 0].mean(axis=0)) / 2
-        space = LinearSpace(X - self.midpoint_)  # on wide data, only what the rows span
-        Z = space.features
+        X = X - self.midpoint_
+        basis = np.linalg.qr(X.T)[0] if X.shape[1] > len(X) else np.eye(X.shape[1])
+        Z = X @ basis  # on wide data, only what the rows span
         size = min(np.sum(y > 0), np.sum(y < 0)) / self.n_subclasses
         (m, n), (m_other, n_other) = subclasses(Z[y == y[0]], size), subclasses(Z[y != y[0]], size)
         S_b = between_scatter(m, n / len(Z), m_other, n_other / len(Z))
         found = discriminants(S_b, Z.T @ Z / len(Z))
         # If no direction tells the subclasses apart, the forest gets one constant column.
-        self.project_ = space.function(found if found.size else np.zeros((Z.shape[1], 1)))
+        self.directions_ = basis @ found if found.size else np.zeros((len(basis), 1))
         self.forest_ = RandomForest(self.n_estimators, random_state=self.random_state)
-        self.forest_.fit(self.project_(X - self.midpoint_), y)
+        self.forest_.fit(X @ self.directions_, y)
 
     def _eta_hat(self, X: Floats) -> Floats:
-        return self.forest_.predict_proba(self.project_(self.scaling_(X) - self.midpoint_))[:, 1]
+        projected = (self.scaling_(X) - self.midpoint_) @ self.directions_
+        return self.forest_.predict_proba(projected)[:, 1]

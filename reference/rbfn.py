@@ -47,17 +47,16 @@ def k_means(X: Floats, k: int, rng: np.random.Generator) -> tuple[Floats, float]
     >>> sorted(centres.ravel().tolist()), spread
     ([1.0, 11.0], 4.0)
     """
-    centres, owner = X[rng.choice(len(X), min(k, len(X)), replace=False)], np.full(len(X), -1)
+    centres = X[rng.choice(len(X), min(k, len(X)), replace=False)]
+    table, owns = closeness(X, centres), np.empty(0, dtype=bool)
     for _ in range(MOST_ROUNDS):
-        before, owner = owner, closeness(X, centres).argmax(axis=0)
-        if np.array_equal(before, owner):
+        before, owns = owns, table == table.max(axis=0)  # a row that ties counts for both
+        if np.array_equal(before, owns):
             break
-        sizes = np.bincount(owner)
-        used = sizes.nonzero()[0]
-        centres = (owner == used[:, None]).astype(float) @ X / sizes[used, None]
-        owner = ((sizes > 0).cumsum() - 1).take(owner)
-    offsets = X - centres.take(owner, axis=0)
-    return centres, float(np.vdot(offsets, offsets))
+        members = owns[owns.any(axis=1)].astype(float)
+        centres = members @ X / members.sum(axis=1, keepdims=True)
+        table = closeness(X, centres)
+    return centres, float(np.vdot(X, X) - table.max(axis=0).sum())
 
 
 def gaussian_units(X: Floats, centres: Floats, width: float) -> Floats:
@@ -100,8 +99,10 @@ class RBFNetwork(Voter):
         check_moderate(X)
         self._set_threshold(y)
         rng, self.origin_ = as_generator(self.random_state), X.mean(axis=0)
-        X = X - self.origin_  # far from the origin, closeness would cancel its digits
-        classes = X[y == y[0]], X[y != y[0]]  # in an order that the labels' names cannot change
+        order = np.argsort(y != y[0], kind="stable")  # by class, whatever the labels' names
+        X, y = X.take(order, axis=0), y[order]
+        X -= self.origin_  # far from the origin, closeness would cancel its digits
+        classes = np.split(X, [np.count_nonzero(y == y[0])])
         centres, spreads = zip(
             *(k_means(rows, self.n_centres, rng) for rows in classes), strict=True
         )

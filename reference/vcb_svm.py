@@ -37,7 +37,7 @@ from .solvers import solve_path
 from .spaces import LinearSpace
 
 LEAST_ERROR = 1e-6  # a perfect round gets a large vote, and not an infinite one
-TOLERANCE = 1e-4  # one voter among several need not be exact
+TOLERANCE = 1e-3  # one voter among several need not be exact
 
 
 def similarity(X: Floats, target: ArrayLike | None) -> Floats:
