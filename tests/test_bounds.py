@@ -373,6 +373,10 @@ def test_psi_transform_known_values(inputs, expected):
     assert psi_transform(inputs["loss"], single) == psi_transform(inputs["loss"], single.tolist())
 
 
+def test_psi_transform_tells_the_classes_apart_up_to_certainty():
+    assert psi_transform(cost_sensitive("hinge", 0.25), [-1, 1]).tolist() == [0.25, 0.75]
+
+
 @pytest.mark.parametrize("theta", [-1.5, [0, 1.5], math.nan])
 def test_psi_transform_refuses_a_theta_that_is_no_eta(theta):
     with refused("theta stands for 2 eta - 1; give numbers from -1 to 1"):
