@@ -21,7 +21,6 @@ SETTINGS = {
     "sampler": RandomOverSampler(),
     "lam": 0.01,
     "n_estimators": 10,
-    "steps": 60,
     "recentre": False,
     "steps": 100,
 }
