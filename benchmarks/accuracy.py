@@ -55,7 +55,7 @@ def mean_ams(name: str, options: argparse.Namespace) -> list[float]:
 def main(argv: Sequence[str] | None = None) -> None:
     """Print one table: a row for each set, then the means."""
     parser = argparse.ArgumentParser(prog="python -m benchmarks.accuracy", description=__doc__)
-    parser.add_argument("--splits", type=int, default=10, metavar="N")
+    parser.add_argument("--splits", type=int, default=5, metavar="N")
     parser.add_argument("--jobs", type=int, default=1, metavar="N")
     parser.add_argument("--harder", action="store_true", help=harder.__doc__)
     options = parser.parse_args(argv)

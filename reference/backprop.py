@@ -41,7 +41,7 @@ class Tanh:
             return np.where(z >= 0, 1.0, -1.0)
         if z.dtype == np.float32:
             return np.asarray(np.tanh(self.beta * z))
-        # In 64 bits, tanh(u) = 1 - 2 / (exp(2u) + 1) is over twice as fast as NumPy's tanh.
+        # In 64 bits, tanh(u) = 1 - 2 / (exp(2u) + 1) takes about half the time of np.tanh.
         with np.errstate(over="ignore"):
             a: Array = 2 * self.beta * z
             np.exp(a, out=a)

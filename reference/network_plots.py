@@ -4,7 +4,7 @@ Source: Chakraborty, the figures of the slides "From HDDT to Hellinger Net".
 
 Notation: as in :mod:`reference.tree_network`. Only the tree's own edges are drawn.
 
-Read next: :mod:`reference.tree_plots`.
+Read next: :mod:`reference.comparison`.
 """
 
 from __future__ import annotations
@@ -20,7 +20,6 @@ from .hellinger_net import HellingerNet
 from .inputs import Floats, Mask, as_floats
 from .plots import BLACK, BLUE, GREY, ORANGE, plain, styled
 from .training import Trained
-from .tree import HellingerTree
 from .tree_network import partition_layer, path_signs
 
 MOST_DRAWN = 64  # leaves
@@ -38,7 +37,8 @@ def plot_network(
     """
     row = as_floats(x, "x").reshape(1, -1)
     outputs = [layer[0] for layer in model.layer_outputs(row)]
-    labels, tree = _feature_labels(model, names), model.tree_
+    _check_room(model.n_leaves_)
+    labels, tree = model.feature_labels(names), model.tree_
     leaf = tree.leaves == tree.leaf_of(outputs[0][None])
     used, signs = np.unique(tree.feature[tree.splits]), path_signs(tree)
     edges = [partition_layer(tree, row.size).W[used], signs, np.ones((len(leaf), 1))]
@@ -61,14 +61,12 @@ def plot_network(
     return ax
 
 
-def _feature_labels(model: HellingerNet, names: Sequence[str] | None) -> list[str]:
-    """Check that there is room for the net, and return what to call each feature."""
-    if model.n_leaves_ > MOST_DRAWN:
+def _check_room(leaves: int) -> None:
+    if leaves > MOST_DRAWN:
         raise ValueError(
-            f"the net has {model.n_leaves_} leaves, and a picture holds {MOST_DRAWN}; "
+            f"the net has {leaves} leaves, and a picture holds {MOST_DRAWN}; "
             "fit one with max_leaves=8 to look at"
         )
-    return HellingerTree.feature_labels(model, names)  # type: ignore[arg-type]
 
 
 def _heights(units: int) -> Floats:

@@ -41,6 +41,15 @@ class Voter(Classifier):
     def _score(self, X: Floats) -> Floats:
         return self._eta_hat(X) - self.threshold_
 
+    def feature_labels(self, names: Sequence[str] | None = None) -> list[str]:
+        """Return what to call each feature: ``names``, a data frame's columns, or x[j]."""
+        self._check_fitted()
+        numbered = [f"x[{j}]" for j in range(self.n_features_in_)]
+        chosen = getattr(self, "feature_names_in_", numbered) if names is None else names
+        if len(chosen) != len(numbered):
+            raise ValueError(f"{len(chosen)} names for {len(numbered)} features; pass one each")
+        return [printable(str(name)) for name in chosen]
+
 
 @dataclass(eq=False, repr=False)
 class Grown(Voter):
@@ -109,15 +118,6 @@ class HellingerTree(Grown):
             form = "{}" if self.tree_.feature[node] == LEAF else "if {}:"
             lines.append(_indent(depth) + form.format(labels[node]))
         return "\n".join(lines)
-
-    def feature_labels(self, names: Sequence[str] | None = None) -> list[str]:
-        """Return what to call each feature: ``names``, a data frame's columns, or x[j]."""
-        self._check_fitted()
-        numbered = [f"x[{j}]" for j in range(self.n_features_in_)]
-        chosen = getattr(self, "feature_names_in_", numbered) if names is None else names
-        if len(chosen) != len(numbered):
-            raise ValueError(f"{len(chosen)} names for {len(numbered)} features; pass one each")
-        return [printable(str(name)) for name in chosen]
 
     def _node_labels(self, names: Sequence[str] | None, digits: int) -> list[str]:
         """Return each node in words: its question or, for a leaf, its answer and evidence."""
