@@ -14,37 +14,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from .inputs import Floats
-from .objective import ROUNDING, TOLERANCE, Objective, Point, Solution
+from .line_search import backtrack
+from .objective import TOLERANCE, Objective, Point, Solution
 
 MAX_STEPS = 20_000
-
-
-def backtrack(
-    P: Objective, here: Point, g: Floats, direction: Floats, t: float, demand: float
-) -> tuple[Point, float]:
-    r"""Halve the step t until P falls by a share of what the gradient promises (Armijo).
-
-    .. math:: P(\theta + t \Delta) \le P(\theta) + \text{demand} \cdot t \, g \cdot \Delta
-
-    Return the new point and t, which is 0 if no step will do.
-
-    >>> from reference.losses import Square
-    >>> P = Objective(np.array([[-1.0], [1.0]]), np.array([-1.0, 1.0]), Square(), lam=1.0)
-    >>> g = np.array([-2.0, 0.0])
-    >>> there, t = backtrack(P, P.point(np.zeros(2)), g, -g, t=1.0, demand=0.5)
-    >>> there.value, t
-    (0.5, 0.25)
-    """
-    # Scores are linear in θ. Updating them is quick, and free of the cancellation that large
-    # collinear features would bring to computing them afresh.
-    promise, change = float(g @ direction), P.scores(direction)
-    for _ in range(200):
-        there = P.point(here.theta + t * direction, here.f + t * change)
-        if there.value <= here.value + demand * t * promise + ROUNDING * abs(here.value):
-            return there, t
-        t /= 2
-    return here, 0.0
 
 
 def gradient_descent(

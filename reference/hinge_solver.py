@@ -1,7 +1,7 @@
 """How do we minimise the hinge loss exactly, when its kink defeats Newton's method?
 
 Source: the paper says only "argmin". This is Mehrotra's predictor-corrector interior-point
-method, which takes about fifteen steps whatever λ is.
+method, which takes a few dozen steps at most, whatever λ is.
 
 Notation: row i has the margin m = yf. Write 1 - m = ``deficit`` - ``surplus`` with both at
 least 0, and let ``a`` in [0, 1] be how hard the row pulls, so that its slope is -ya. Then θ
@@ -13,7 +13,7 @@ is optimal exactly when the gradient with those slopes is 0 and
 Put a small μ in place of those two zeros and the kink is gone. So we apply Newton's method to
 the equations while μ shrinks. ``pull`` stacks a on 1 - a, and ``slack`` surplus on deficit.
 
-Read next: :mod:`reference.solvers`.
+Read next: :mod:`reference.multipliers`.
 """
 
 from __future__ import annotations
@@ -63,6 +63,18 @@ def _mean_product(P: Objective, state: State) -> float:
     return float(((state.pull * state.slack) @ P.share).sum())
 
 
+def _predict_and_correct(P: Objective, now: State, f: Floats, product: float) -> State:
+    """Take one of Mehrotra's steps, which solves the same Newton system twice."""
+    H = P.hessian(1 / (now.slack / now.pull).sum(axis=0))
+    # Predict: how far would a step straight at μ = 0 get? The further, the smaller we set μ.
+    change = _newton_change(P, now, f, H, goal=0.0)
+    shrink = (_mean_product(P, _advance(now, change, caution=1.0)) / product) ** 3
+    mu = shrink * product / (2 * len(f) * P.share)  # so that every row adds the same to the gap
+    # Correct: aim at μ, allowing for the product of changes that linearising left out.
+    change = _newton_change(P, now, f, H, goal=mu - change.pull * change.slack)
+    return _advance(now, change, caution=0.995)
+
+
 def _follow_path(P: Objective, tolerance: float) -> Solution:
     """Shrink μ until the gap closes or rounding stops it, and return the best point seen."""
     n = len(P.y)
@@ -78,14 +90,7 @@ def _follow_path(P: Objective, tolerance: float) -> Solution:
             candidates = [best := min(candidates, key=lambda solution: solution.excess)]
             if best.excess <= tolerance * best.end.value or product <= 1e-16 * here.value:
                 break
-        H = P.hessian(1 / (now.slack / now.pull).sum(axis=0))
-        # Predict: how far would a step straight at μ = 0 get? The further, the smaller we set μ.
-        bold = _newton_change(P, now, here.f, H, goal=0.0)
-        shrink = (_mean_product(P, _advance(now, bold, caution=1.0)) / product) ** 3
-        mu = shrink * product / (2 * P.share.sum())
-        # Correct: aim at μ, allowing for the product of changes that linearising left out.
-        change = _newton_change(P, now, here.f, H, goal=mu - bold.pull * bold.slack)
-        now = _advance(now, change, caution=0.995)
+        now = _predict_and_correct(P, now, here.f, product)
     return candidates[0]
 
 

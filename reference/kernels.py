@@ -100,11 +100,11 @@ def gram(kernel: Kernel, A: Floats, B: Floats) -> Floats:
 
 
 def _check_definite(kernel: Kernel, X: Floats) -> None:
-    """Look for a negative eigenvalue among a few hundred rows.
+    """Look for a negative eigenvalue among a hundred rows or so.
 
     Factoring finds most of them itself, but not where it stops early on a zero diagonal.
     """
-    rows = X[:: 1 + len(X) // 300]
+    rows = X[:: 1 + len(X) // 150]
     K = gram(kernel, rows, rows)
     allowed = NEGATIVE * np.abs(K).max()
     if np.abs(K - K.T).max() > allowed or np.linalg.eigvalsh(K)[0] < -allowed:
@@ -112,12 +112,12 @@ def _check_definite(kernel: Kernel, X: Floats) -> None:
 
 
 def pivoted_cholesky(kernel: Kernel, X: Floats, max_rank: int) -> tuple[Floats, Indices, float]:
-    r"""Factor the Gram matrix, one column at a time, without ever holding it.
+    r"""Factor the Gram matrix, a few columns at a time, without ever holding it.
 
     .. math:: L_{\cdot j} = \frac{K(X, x_p) - L L_p^T}{\sqrt{K(x_p, x_p) - \|L_p\|^2}}
 
-    This is Gram-Schmidt in the kernel's feature space, where the next pivot p is always the
-    row that is least well explained so far. Return L, the pivots, and the largest share of any
+    This is Gram-Schmidt in the kernel's feature space, where the next pivot p is among the
+    rows that are least well explained so far. Return L, the pivots, and the largest share of any
     K(x, x) that is still unexplained, which is 0 unless ``max_rank`` cut the work short.
 
     >>> X = np.arange(6.0)[:, None]
@@ -129,16 +129,20 @@ def pivoted_cholesky(kernel: Kernel, X: Floats, max_rank: int) -> tuple[Floats, 
     blocks = np.array_split(X, 1 + len(X) // 100)
     diagonal = np.concatenate([gram(kernel, rows, rows).diagonal() for rows in blocks])
     unexplained, size = diagonal.copy(), np.maximum(np.abs(diagonal), np.finfo(float).tiny)
-    columns, pivots = np.empty((max_rank, len(X))), []
-    for j in range(max_rank):
-        p = int(np.argmax(unexplained * (unexplained > EXHAUSTED * size)))
-        if unexplained[p] <= EXHAUSTED * size[p]:
-            break
-        column = gram(kernel, X, X[[p]])[:, 0]
-        columns[j] = (column - columns[:j, p] @ columns[:j]) / np.sqrt(unexplained[p])
-        unexplained -= columns[j] ** 2
-        unexplained[p] = 0
-        pivots.append(p)
+    columns, pivots, batch = np.empty((max_rank, len(X))), list[int](), 8
+    while (done := len(pivots)) < max_rank and (live := unexplained > EXHAUSTED * size).any():
+        # Fetch the likeliest pivots together: one product of matrices beats many by vectors.
+        likely = np.argsort(-unexplained * live)[: min(batch, np.count_nonzero(live))]
+        rest = gram(kernel, X[likely], X) - columns[:done, likely].T @ columns[:done]
+        for j in range(done, min(done + len(likely), max_rank)):
+            p = likely[k := np.argmax(unexplained[likely])]
+            if unexplained[p] <= max(EXHAUSTED * size[p], (unexplained * live).max() / 4):
+                break
+            columns[j] = (rest[k] - columns[done:j, p] @ columns[done:j]) / np.sqrt(unexplained[p])
+            unexplained -= columns[j] ** 2
+            unexplained[p] = 0
+            pivots.append(p)
+        batch = min(2 * (len(pivots) - done) + 4, 128)
     if (unexplained < -NEGATIVE * size).any():
         raise ValueError(NOT_A_KERNEL)
     missed = float((unexplained / size).max())

@@ -28,11 +28,10 @@ from .estimator import (
     Resample,
     unchanged,
 )
-from .inputs import Floats, Seed, check_between, check_choice
+from .inputs import Floats, Seed, check_between, check_choice, check_moderate
 from .kernels import Kernel, as_kernel
 from .loss import Loss
-from .losses import as_loss
-from .objective import ACCEPTED_GAP, Objective, Solution
+from .objective import ACCEPTED_GAP, TOLERANCE, Objective, Solution
 from .platt import platt_scaling
 from .selection import first_best, search
 from .solvers import SOLVERS, solve, solve_path
@@ -40,7 +39,7 @@ from .spaces import KernelSpace, LinearFunction, LinearSpace
 
 LAMBDAS = 2.0 ** np.arange(4, -21, -1)  # Section 6.2's grid, largest first so that it wins ties
 SEARCH_TOLERANCE = 1e-8  # a fold only has to get the signs of its held-out scores right
-LARGEST = 1e100  # squares and products of larger features overflow
+KERNEL_TOLERANCE = 1e-13  # a kernel's score on a new row is only as exact as √(gap / λ)
 
 
 class Cut(NamedTuple):
@@ -108,9 +107,7 @@ class RiskMinimiser(Classifier):
         self.lam_ = self._search(X, y, resample) if self.lam == "auto" else float(self.lam)
         loss = self._loss(y_train)
         P = Objective(space.features, y_train, loss, self.lam_, self.fit_intercept)
-        # Newton's last step gains many digits at once, and costs little beside a factorisation.
-        exact = self.solver == "auto" and self.kernel != "linear"
-        best = solve(P, "newton" if exact else self.solver)
+        best = solve(P, self.solver, TOLERANCE if self.kernel == "linear" else KERNEL_TOLERANCE)
 
         self.f_, self.intercept_ = space.function(best.w), best.b
         self.gap_, self.slopes_ = best.gap, P.feasible(best.slopes)
@@ -181,13 +178,9 @@ class RiskMinimiser(Classifier):
                 "the rare class has 1 row, too few to choose lam by cross-validation; "
                 "pass a number, such as lam=0.01"
             )
-        with np.errstate(over="ignore"):
-            size = np.linalg.norm(X)
-        if size > LARGEST:
-            raise ValueError(
-                f"X has values near {LARGEST:g} or beyond; rescale it, as Prepared does"
-            )
-        _check_trainable(as_loss(self.loss))
+        check_moderate(X)
+        if isinstance(self.loss, Loss):
+            _check_trainable(self.loss)
 
     def _report(self, best: Solution, missed: float) -> None:
         """Say so if the model is not simply the optimum that was asked for."""

@@ -46,7 +46,8 @@ def x_log_x(x: ArrayLike) -> Floats:
     >>> x_log_x([0, 1])
     array([0., 0.])
     """
-    return np.asarray(x * np.log(np.where(np.greater(x, 0), x, 1.0)))
+    x = np.asarray(x, dtype=float)
+    return np.asarray(x * np.log(x + (x <= 0)))
 
 
 class Logistic(Loss):
@@ -67,7 +68,8 @@ class Logistic(Loss):
         return np.asarray(np.log1p(np.exp(-np.abs(f))) - np.minimum(y * f, 0))
 
     def derivative(self, y: Numbers, f: Floats) -> Floats:
-        return -y * sigmoid(-y * f)
+        with np.errstate(over="ignore"):
+            return np.asarray(y / (-1 - np.exp(y * f)))  # -y σ(-yf)
 
     def second_derivative(self, y: Numbers, f: Floats) -> Floats:
         small: Floats = np.exp(-np.abs(y * f))

@@ -11,7 +11,7 @@ per row that stands for ∂ℓ/∂f; the slopes are the variables of the dual pr
 The paper has no intercept. We add one and leave it unpenalised: shrinking it would pull η̂
 towards 1/2, far above a small p̂, and the plug-in rule would call every row positive.
 
-Read next: :mod:`reference.descent`.
+Read next: :mod:`reference.line_search`.
 """
 
 from __future__ import annotations
@@ -73,12 +73,13 @@ class Objective:
         self.columns = np.empty((self.d + fit_intercept, n), order="C" if self.d < 48 else "F")
         self.columns[self.d :] = 1
         np.subtract(X.T, self.centre[:, None], out=self.columns[: self.d])
-        self.penalised = 1.0 * (np.arange(len(self.columns)) < self.d)
+        self.penalised = np.arange(len(self.columns)) < self.d
+        self.ridge: Floats = 2.0 * lam * self.penalised  # the penalty's curvature along each axis
 
     def at(self, lam: float) -> Objective:
         """Return the same problem with another λ, sharing the data."""
         other = copy.copy(self)
-        other.lam = lam
+        other.lam, other.ridge = lam, 2.0 * lam * self.penalised
         return other
 
     def scores(self, theta: Floats) -> Floats:
@@ -96,16 +97,17 @@ class Objective:
 
     def gradient(self, theta: Floats, slopes: Floats) -> Floats:
         """Return ∇P = Σ sᵢ ℓ′ᵢ xᵢ + 2λw, by the chain rule."""
-        penalty: Floats = 2 * self.lam * self.penalised * theta
-        return self.columns @ (self.share * slopes) + penalty
+        return self.columns @ (self.share * slopes) + self.ridge * theta
 
     def hessian(self, curvature: Floats) -> Floats:
         """Return ∇²P = Σ sᵢ ℓ″ᵢ xᵢ xᵢᵀ + 2λI, given ℓ″ᵢ ≥ 0 for every row."""
-        root = np.sqrt(self.share * curvature)
-        H = np.diag(2 * self.lam * self.penalised)
+        columns, root = self.columns, np.sqrt(self.share * curvature)
+        if np.count_nonzero(curves := curvature > 0) < len(root) / 3:  # flat rows add nothing
+            columns, root = columns[:, curves], root[curves]
+        H = np.diag(self.ridge)
         rows = max(BLOCK // len(H), 4 * len(H))
         for first in range(0, len(root), rows):
-            B = self.columns[:, first : first + rows] * root[first : first + rows]
+            B = columns[:, first : first + rows] * root[first : first + rows]
             H += B @ B.T  # NumPy sees that this is symmetric, and does half the work
         # Beside huge collinear features 2λ is lost in rounding, and H would be singular.
         H.flat[:: len(H) + 1] = H.diagonal() * (1 + 1e-14) + 1e-14 * self.lam

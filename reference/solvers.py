@@ -5,8 +5,10 @@ Source: Menon et al., Section 6.2, which searches λ from 2⁻²⁰ to 2⁴.
 Notation: as in :mod:`reference.objective`. The solvers, by name:
 
 * ``"gd"`` and ``"accelerated"``: :mod:`reference.descent`. Hinge gets the subgradient method.
-* ``"newton"``: a new Hessian at every step. Hinge gets :mod:`reference.hinge_solver`.
-* ``"auto"``: the same, but a Hessian is reused while that is cheaper.
+* ``"newton"``: a new Hessian at every step. Hinge gets :mod:`reference.hinge_solver` or,
+  with many features, :mod:`reference.multipliers`.
+* ``"auto"``: the same, but a Hessian is reused while that is cheaper, and a very tall
+  problem starts from the optimum of a sample.
 
 Read next: :mod:`reference.kernels`.
 """
@@ -16,25 +18,30 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+import numpy as np
+
+from .curvature import Curvature
 from .descent import gradient_descent, subgradient_descent
 from .hinge_solver import interior_point, interior_point_from
-from .losses import Hinge
-from .newton import Curvature, hessian_cost, newton
+from .inputs import Floats
+from .losses import Hinge, Square
+from .multipliers import method_of_multipliers
+from .newton import newton
 from .objective import ACCEPTED_GAP, ROUNDING, TOLERANCE, Objective, Point, Solution
 
 SOLVERS = ("auto", "newton", "gd", "accelerated")
+WIDE = 150  # features, beyond which an interior-point step is costly
 
 
-def solve(P: Objective, solver: str = "auto") -> Solution:
+def solve(P: Objective, solver: str = "auto", tolerance: float = TOLERANCE) -> Solution:
     """Minimise P. If w = 0 is optimal to within the gap, w is exactly 0.
 
-    >>> import numpy as np
     >>> P = Objective(np.arange(4.0)[:, None], np.array([-1.0, 1, -1, -1]), Hinge(), 0.1)
     >>> best = solve(P)
     >>> best.w, best.b
     (array([0.]), -1.0)
     """
-    return next(solve_path(P, [P.lam], solver))
+    return next(solve_path(P, [P.lam], solver, tolerance))
 
 
 def solve_path(
@@ -44,31 +51,62 @@ def solve_path(
 
     List them from large to small: a large λ is the easy end, with w near 0.
 
-    >>> import numpy as np
     >>> from reference.losses import Square
     >>> P = Objective(np.array([[-1.0], [1.0]]), np.array([-1.0, 1.0]), Square(), lam=1.0)
     >>> [round(float(best.w[0]), 6) for best in solve_path(P, [3, 1, 0.25])]  # 1 / (1 + λ)
     [0.25, 0.5, 0.8]
     """
-    constant = P.best_constant()
-    hinge = isinstance(P.loss, Hinge)
-    H = Curvature(lifetime=hessian_cost(P) if solver == "auto" else 1)
-    ends: list[Point] = []
+    constant, H = P.best_constant(), Curvature(P, reuse=solver == "auto")
+    ends, slopes = list[Point](), np.zeros(len(P.y))
     for lam in lams:
         P = P.at(lam)
-        start = _extrapolate(P, ends) if ends else constant
-        if solver in ("gd", "accelerated") and hinge:
+        guess = _extrapolate(P, ends) if ends else _from_a_sample(P) if solver == "auto" else None
+        start = guess or constant
+        if solver in ("gd", "accelerated") and isinstance(P.loss, Hinge):
             found = subgradient_descent(P, start)
         elif solver in ("gd", "accelerated"):
             found = gradient_descent(P, start, accelerated=solver == "accelerated")
-        elif hinge:
-            found = (
-                interior_point_from(P, start, tolerance) if ends else interior_point(P, tolerance)
-            )
+        elif isinstance(P.loss, Hinge):
+            found = _hinge(P, guess, slopes, tolerance)
         else:
-            found = newton(P, start, H, tolerance)
-        ends = [*ends[-2:], found.end]
+            found = newton(P, start, H, _worthwhile(tolerance, H))
+        ends, slopes = [*ends[-2:], found.end], found.slopes
         yield _without_noise(found, constant)
+
+
+def _worthwhile(tolerance: float, H: Curvature) -> float:
+    """Four more digits cost one step with a new Hessian, and dozens with none in sight."""
+    if H.lifetime == 1:
+        return tolerance / 1e4
+    return tolerance * 1e4 if H.lifetime > 100 and tolerance >= TOLERANCE else tolerance
+
+
+def _hinge(P: Objective, guess: Point | None, slopes: Floats, tolerance: float) -> Solution:
+    """Try the method that is quick on wide data, and then the one that always gets there."""
+    if P.d > WIDE:
+        found = method_of_multipliers(P, guess or P.best_constant(), slopes, tolerance)
+        if found.excess <= max(tolerance, TOLERANCE) * found.end.value:
+            return found
+    return interior_point_from(P, guess, tolerance) if guess else interior_point(P, tolerance)
+
+
+def _from_a_sample(P: Objective) -> Point | None:
+    """Guess the optimum of a very tall problem from a few thousand rows of each class.
+
+    The square loss needs no guess: P is a parabola, so one Newton step solves it. The hinge
+    gains nothing from one, since its optimum rests on a few rows that a sample misses.
+    """
+    each = 500 + 15 * P.d
+    if len(P.y) < 20 * each or type(P.loss) in (Square, Hinge):
+        return None
+    classes = np.flatnonzero(P.y > 0), np.flatnonzero(P.y < 0)
+    strides = [1 + len(rows) // each for rows in classes]
+    rows = np.concatenate([rows[::k] for rows, k in zip(classes, strides, strict=True)])
+    share = P.share[rows] * np.where(P.y[rows] > 0, *strides)
+    small = Objective(P.columns[: P.d, rows].T, P.y[rows], P.loss, P.lam, P.fit_intercept, share)
+    rough = solve(small, tolerance=1e-4)
+    guess = P.point(np.append(rough.w, rough.b)[: len(P.columns)])
+    return guess if guess.value < 2 * rough.end.value else None  # else the sample misled
 
 
 def _extrapolate(P: Objective, ends: list[Point]) -> Point:

@@ -58,14 +58,21 @@ class LinearSpace:
     missed = 0.0
 
     def __init__(self, X: Floats) -> None:
-        self.features, self.basis = X, None
+        self.features, self.mirrors, self.strengths = X, X[:0], np.zeros(0)
         if X.shape[1] > 2 * len(X):
-            self.basis, triangle = np.linalg.qr(X.T)
-            self.features = triangle.T
+            # Xᵀ = QR, so X has the coordinates Rᵀ. Q comes as n reflections, and multiplying
+            # them out would take longer than all the rest of the fit.
+            packed, self.strengths = np.linalg.qr(X.T, mode="raw")
+            self.features, self.mirrors = np.tril(packed[:, : len(X)]), packed
 
     def function(self, w: Floats) -> LinearFunction:
         """Return f for the weights w, or several at once for the columns of a matrix."""
-        return LinearFunction(w if self.basis is None else self.basis @ w)
+        coef = np.zeros((self.mirrors.shape[1], *w.shape[1:]))
+        coef[: len(w)] = w
+        for i in reversed(range(len(self.mirrors))):
+            v = np.append(1, self.mirrors[i, i + 1 :])
+            coef[i:] -= np.multiply.outer(v, self.strengths[i] * (v @ coef[i:]))
+        return LinearFunction(coef)
 
 
 class KernelSpace:
@@ -96,5 +103,10 @@ class KernelSpace:
 
     def function(self, w: Floats) -> KernelFunction:
         """Return f for the weights w. K(X, centres) = L L[pivots]ᵀ, so L[pivots]ᵀ α = w."""
-        alpha = np.linalg.solve(np.tril(self.features[self.pivots]).T, w)
-        return KernelFunction(self.kernel, self.centres, np.asarray(alpha, dtype=np.float64))
+        alpha, columns = np.zeros_like(w), self.features.T
+        for end in range(len(w), 0, -100):  # back-substitution, since L[pivots] is triangular
+            start = max(end - 100, 0)
+            rows = columns[start:end, self.pivots[start:]]
+            left = w[start:end] - rows[:, end - start :] @ alpha[end:]
+            alpha[start:end] = np.linalg.solve(np.triu(rows[:, : end - start]), left)
+        return KernelFunction(self.kernel, self.centres, alpha)

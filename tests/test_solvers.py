@@ -6,6 +6,9 @@ import numpy as np
 import pytest
 
 from reference import ERM, LOSSES, BalancedERM, ConvergenceWarning, balanced
+from reference.curvature import inverse_hessian
+from reference.hinge_solver import interior_point
+from reference.multipliers import method_of_multipliers
 from reference.objective import Objective
 from reference.solvers import solve_path
 from tests.literal_erm import TABLE, dataset, duality_gap, primal, shares
@@ -214,3 +217,30 @@ def test_a_tall_fit_needs_little_memory_beyond_its_data(loss, lam):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert X.nbytes + peak < 4 * X.nbytes
+
+
+@WEIGHTED_OR_NOT
+@pytest.mark.parametrize("lam", [2.0**-12, 1.0])
+def test_the_method_of_multipliers_closes_the_gap_by_itself(weighted, lam):
+    X, y = gaussians(120, 200)
+    P = Objective(X, y, balanced("hinge", np.mean(y > 0)) if weighted else LOSSES["hinge"], lam)
+    found, s = method_of_multipliers(P, P.best_constant(), np.zeros(len(y))), shares(y, weighted)
+    other = interior_point(P)
+    assert found.gap <= 1e-10
+    assert primal("hinge", lam, X, y, s, found.w, found.b) == pytest.approx(
+        primal("hinge", lam, X, y, s, other.w, other.b), abs=1e-9
+    )
+
+
+def test_woodburys_inverse_is_the_hessians():
+    X, y = gaussians(30, 50)
+    P, curvature = Objective(X, y, LOSSES["square"], 0.1, fit_intercept=False), (y > 0) * 2.0
+    H = X.T @ (X * curvature[:, None]) / len(y) + 0.2 * np.eye(50)
+    np.testing.assert_allclose(H @ inverse_hessian(P, curvature)(X[1]), X[1], atol=1e-10)
+
+
+@SMOOTH
+def test_a_very_tall_fit_finds_a_feature_that_its_starting_sample_misses(loss):
+    X, y = gaussians(20_000, 2)
+    X = np.column_stack([X, 1e3 * np.isin(np.arange(len(y)), [1, 6])])
+    assert duality_gap(fit(X, y, True, loss, 2.0**-20), X, y, True) <= GAP
