@@ -201,3 +201,7 @@ def test_weighting_a_loss_without_a_conjugate_gives_none():
 
 def test_a_weighted_bayes_risk_stays_finite_where_the_tilted_eta_rounds_to_one():
     assert cost_sensitive("logistic", 1e-3).bayes_risk(1 - 1e-15) < 1e-15
+
+
+def test_the_exponential_loss_is_infinite_far_out_without_a_warning():
+    assert LOSSES["exponential"].value(1.0, np.array([-1e3])).tolist() == [np.inf]
