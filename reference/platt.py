@@ -15,7 +15,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Floats, as_labels, as_scores, check_same_length, positive_index, two_classes
+from .inputs import (
+    Floats,
+    Mask,
+    as_labels,
+    as_scores,
+    check_same_length,
+    positive_index,
+    two_classes,
+)
 from .losses import Logistic, logit, sigmoid
 from .objective import Objective
 from .solvers import solve
@@ -32,6 +40,14 @@ class Sigmoid(NamedTuple):
 
     def __call__(self, score: ArrayLike) -> Floats:
         return sigmoid(self.slope * np.asarray(score, dtype=float) + self.offset)
+
+
+def _softened(f: Floats, positive: Mask) -> Objective:
+    """A soft label t is the same row twice: a positive of weight t, a negative of weight 1 - t."""
+    n, n_positive = len(f), np.count_nonzero(positive)
+    t = np.where(positive, (n_positive + 1) / (n_positive + 2), 1 / (n - n_positive + 2))
+    twice, signs = np.tile(f, 2)[:, None], np.repeat([1.0, -1.0], n)
+    return Objective(twice, signs, Logistic(), NO_PENALTY, share=np.append(t, 1 - t) / n)
 
 
 def platt_scaling(score: ArrayLike, y: ArrayLike, pos_label: object = None) -> Sigmoid:
@@ -54,12 +70,9 @@ def platt_scaling(score: ArrayLike, y: ArrayLike, pos_label: object = None) -> S
     classes, second = two_classes(labels)
     positive = second if positive_index(classes, pos_label) else ~second
 
-    n, n_positive, spread = len(f), np.count_nonzero(positive), float(f.std())
+    spread = float(f.std())
     if spread > ROUNDING * np.abs(f).max():
-        t = np.where(positive, (n_positive + 1) / (n_positive + 2), 1 / (n - n_positive + 2))
-        # A soft label is the same row twice: as a positive with weight t, a negative with 1 - t.
-        twice, signs = np.tile(f / spread, 2)[:, None], np.repeat([1.0, -1.0], n)
-        best = solve(Objective(twice, signs, Logistic(), NO_PENALTY, share=np.append(t, 1 - t) / n))
+        best = solve(_softened(f / spread, positive))
         if best.w[0] > 0:
             return Sigmoid(float(best.w[0]) / spread, best.b)
-    return Sigmoid(0.0, float(logit(n_positive / n)))
+    return Sigmoid(0.0, float(logit(positive.mean())))

@@ -57,7 +57,7 @@ def solve_path(
     [0.25, 0.5, 0.8]
     """
     constant, H = P.best_constant(), Curvature(P, reuse=solver == "auto")
-    ends, slopes = list[Point](), np.zeros(len(P.y))
+    ends, slopes = list[Point](), np.broadcast_to(0.0, len(P.y))
     for lam in lams:
         P = P.at(lam)
         guess = _extrapolate(P, ends) if ends else _from_a_sample(P) if solver == "auto" else None
