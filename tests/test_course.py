@@ -153,6 +153,7 @@ UPLOADS = {
     "kit.ipynb": b"{}",
     "lee/starter.py": b"lee",
     "lee/old.zip": b"not a zip",
+    "mo.zip": zipped({"a1\\Starter.py": "mo", "a1\\test_a1.py": ""}),
     ".DS_Store": b"",
     "index.html": b"",
 }
@@ -171,7 +172,7 @@ def test_each_students_file_is_found(form, tmp_path):
     assert left_out == ["index.html"]
     assert {each.name: each.source.decode() for each in found if not each.problem} == {
         "Bo Li": "bo",
-        **{name: name for name in ["ada", "cy", "di", "ed", "flo", "lee"]},
+        **{name: name for name in ["ada", "cy", "di", "ed", "flo", "lee", "mo"]},
     }
     problems = {"gus": "several", "hal": "zip", "ivy": "1 MB", "jo": "no .py", "kit": "notebook"}
     assert [e.name for e in found if e.problem and problems[e.name] in e.problem] == list(problems)

@@ -94,7 +94,8 @@ def test_a_demo_witness_is_of_no_use_to_another_student(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_students_get_different_values(name, monkeypatch):
+def test_students_get_different_values(name, monkeypatch, pytestconfig):
+    pytestconfig.addinivalue_line("markers", "task: used by the checks")
     monkeypatch.syspath_prepend(FOLDER / name)
     your_values = runpy.run_path(str(Assignment(name).checks))["your_values"]
     values = {repr(your_values(random.Random(f"{name} {number}"))) for number in range(30)}
@@ -107,3 +108,29 @@ def test_a_file_that_tosses_unseeded_coins_always_gets_the_same_feedback():
     first, second = (mark_sources("a1", {"coins": source})["coins"] for _ in range(2))
     assert tasks_lost(first) == ["means"]
     assert feedback(first) == feedback(second)
+
+
+PROPERTY = """
+from hypothesis import given, strategies as st
+
+def check_near_miss(near_miss, k, keep):
+    failures = []
+
+    @given(st.lists(st.floats(-5, 5), min_size=k + 1, max_size=k + keep))
+    def keeps_all_of_a_few_negatives(x):
+        rows = near_miss(np.array(x)[:, None], np.repeat([1, -1], [k, len(x) - k]))
+        failures.extend([x] if len(rows) != len(x) else [])
+        assert len(rows) == len(x)
+
+    try:
+        keeps_all_of_a_few_negatives()
+    finally:
+        if len(failures) > 2:  # one failure, and its replay
+            raise RuntimeError("shrunk")
+"""
+
+
+def test_a_students_own_hypothesis_property_counts_and_spends_no_time_shrinking():
+    """It catches one of the first demo ID's five faults: the repeated rows."""
+    marks = mark_sources("a4", {"property": model("a4") + PROPERTY})["property"]
+    assert score(marks.tasks["break_it"]) == 6

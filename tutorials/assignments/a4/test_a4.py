@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from checking import BREAK_IT, Task, explore_check
 from checking.messages import Mistake
+from checking.randomness import without_shrinking
 
 undersample = Task("undersample", "the opening paragraph of the paper's Section 6")
 neighbours = Task("neighbours", "the handout, under 'neighbours'")
@@ -236,7 +237,8 @@ def sampler(k, keep, fault="", backwards=False):
 def objection(student, near_miss, k, keep):
     """Return the student's failed assert, or None if the sampler is accepted."""
     try:
-        student.check_near_miss(near_miss=near_miss, k=k, keep=keep)
+        with without_shrinking():
+            student.check_near_miss(near_miss=near_miss, k=k, keep=keep)
     except Mistake as mistake:
         if not isinstance(mistake.__cause__, AssertionError):
             raise

@@ -1,6 +1,6 @@
 """How is a failure put into words that a student can act on?
 
-Read next: :mod:`checking.plugin`.
+Read next: :mod:`checking.randomness`.
 """
 
 from __future__ import annotations

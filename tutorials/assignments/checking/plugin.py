@@ -8,36 +8,23 @@ Read next: any assignment's checks, such as ``test_a1.py``.
 
 from __future__ import annotations
 
-import itertools
-import random
 from collections import defaultdict
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pytest
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import settings
 
 from .messages import FILE_NAME, Mistake, OutOfMemory, explain, shorten
+from .randomness import repeatable, without_shrinking
 from .student import Student
 from .tasks import worth
 
 LONGEST_MESSAGE = 3000
 CHECKS = pytest.StashKey[list[pytest.Item]]()
 
-settings.register_profile(
-    "marking",
-    max_examples=60,
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-    phases=[Phase.explicit, Phase.generate, Phase.shrink],
-    report_multiple_bugs=False,
-)
 settings.load_profile("marking")
 
 
@@ -62,25 +49,10 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
     items[:] = [item for item in items if worth(item)[0].name in wanted]
 
 
-@contextmanager
-def repeatable() -> Iterator[None]:
-    """Seed the generators that a submission might leave unseeded, so that its grade repeats."""
-    random.seed(0)
-    np.random.seed(0)  # noqa: NPY002 (submissions use the old interface too)
-    seeds, default_rng = itertools.count(), np.random.default_rng
-
-    def seeded_rng(seed: Any = None) -> np.random.Generator:
-        return default_rng(next(seeds) if seed is None else seed)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(np.random, "default_rng", seeded_rng)
-        yield
-
-
 @cache
 def load(path: Path, student_id: str | None) -> Student:
     """Import a submission, once."""
-    with repeatable():
+    with repeatable(), without_shrinking():
         return Student(path, student_id)
 
 

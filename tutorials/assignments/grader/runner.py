@@ -36,6 +36,8 @@ ENDED = (
 )
 FLOODED = "Your code printed over a million characters, which were thrown away. Remove the prints."
 
+PARSING = threading.Lock()  # `ast.parse` is not safe in threads on every Python
+
 Event = dict[str, Any]
 
 
@@ -62,7 +64,8 @@ def mark(submission: Submission, rules: Rules) -> Marks:
             marks.figure = (folder / "figure.png").read_bytes()
     if submission.problem:
         _give_up(marks, submission.problem)
-    marks.flags = library_calls(submission.source, rules.assignment.graded_functions)
+    with PARSING:
+        marks.flags = library_calls(submission.source, rules.assignment.graded_functions)
     return marks
 
 

@@ -14,7 +14,7 @@ import re
 import zipfile
 import zlib
 from dataclasses import dataclass
-from pathlib import Path, PurePath
+from pathlib import Path, PurePath, PureWindowsPath
 
 from .course import STARTER
 
@@ -117,7 +117,9 @@ def _sources(container: Entry, depth: int = DEEPEST) -> list[Entry]:
 
 def _choose(sources: list[Entry]) -> Entry:
     """Return the one starter, or else the one Python file. Never guess between two."""
-    candidates = [entry for entry in sources if entry.name.lower() == STARTER] or sources
+    # PowerShell writes backslashes into a zip, so a name may still hold its folders.
+    starters = [entry for entry in sources if PureWindowsPath(entry.name).match(STARTER)]
+    candidates = starters or sources
     if not candidates:
         raise ValueError(f"it holds no .py file; hand in {STARTER}")
     if len(candidates) > 1:
