@@ -40,6 +40,11 @@ EXPERIMENTS = {
     "bounds": Experiment("tightness", "Lemmas 2, 4 and 7: left side against right side"),
     "figure-2": Experiment("real_data", "The paper's Figure 2 and Table 3: real data"),
     "all-sets": Experiment("all_sets", "All of the paper's sets, with average ranks", False),
+    "slides-tables": Experiment("slides_tables", "The slides' data and nine classifiers"),
+    "simulation": Experiment("simulation", "The slides' simulation, and its Bayes limit"),
+    "net-regret": Experiment("net_regret", "Hellinger Net's 0-1 regret against n"),
+    "net-ablation": Experiment("ablation", "From the literal Hellinger Net to the default"),
+    "net-sizes": Experiment("net_sizes", "Hellinger Net with larger trees and betas"),
 }
 REDUCED = "Reduced run (--quick): too small to judge a claim by"
 
