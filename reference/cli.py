@@ -16,7 +16,7 @@ import os
 import sys
 import textwrap
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from .comparison import compare
@@ -54,11 +54,20 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
+
+    def command() -> None:
+        arguments = build_parser().parse_args(argv)
+        arguments.run(arguments)
+
+    return exit_status(command)
+
+
+def exit_status(command: Callable[[], int | None]) -> int:
+    """Run any command of the project, so that bad input or Ctrl-C ends in one line."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal can show λ
-    arguments = build_parser().parse_args(argv)
     try:
-        arguments.run(arguments)
+        status = command()
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -69,7 +78,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         return INTERRUPTED
-    return 0
+    return status or 0
 
 
 def declare_compare(parser: argparse.ArgumentParser) -> None:

@@ -10,7 +10,6 @@ from __future__ import annotations
 
 import argparse
 import importlib
-import io
 import math
 import sys
 import warnings
@@ -19,6 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+from reference.cli import exit_status
 from reference.formats import printable, save_new, text_table
 from reference.parallel import cores
 
@@ -29,7 +29,7 @@ from .marks import Marks, most, score
 from .runner import Rules, mark
 from .submissions import Submission, find_class, is_class, read_submission
 
-NOT_FULL_MARKS, BAD_INPUT, INTERRUPTED = 1, 2, 130
+NOT_FULL_MARKS = 1
 LEAST_MEGABYTES = 512  # Python, NumPy and Matplotlib need most of this before any check runs
 MOST_DEFAULT_JOBS = 4  # each may fill its share of memory
 
@@ -58,18 +58,9 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal shows every name
     warnings.filterwarnings("ignore", module="<unknown>")  # from parsing students' files
     arguments = build_parser().parse_intermixed_args(argv)
-    try:
-        return _run(arguments, _rules(arguments))
-    except (ValueError, OSError) as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
-        return BAD_INPUT
-    except KeyboardInterrupt:
-        print("interrupted", file=sys.stderr)
-        return INTERRUPTED
+    return exit_status(lambda: _run(arguments, _rules(arguments)))
 
 
 def _rules(arguments: argparse.Namespace) -> Rules:
@@ -126,14 +117,21 @@ def _mark_and_report(arguments: argparse.Namespace, rules: Rules) -> list[Marks]
     everyone = mark_all(submissions, rules, arguments.jobs)
     if several:
         reports.note_borrowed_ids(everyone)
-    print(_summary(everyone, several, arguments.json), end="")
-    folder = reports.new_folder(arguments.out, arguments.assignment)
+    try:
+        folder = _save_reports(everyone, arguments.out, arguments.assignment)
+    finally:  # marks that cannot be saved are still shown
+        print(_summary(everyone, several, arguments.json), end="", flush=True)
+    print(f"\nSaved gradebook.csv and feedback/ in {printable(str(folder))}", file=sys.stderr)
+    return everyone
+
+
+def _save_reports(everyone: list[Marks], out: Path, assignment: str) -> Path:
+    folder = reports.new_folder(out, assignment)
     # Excel takes a CSV file for UTF-8 only if it opens with a byte-order mark.
     (folder / "gradebook.csv").write_bytes(reports.gradebook(everyone).encode("utf-8-sig"))
     for marks in everyone:
         reports.save_student(marks, folder / "feedback")
-    print(f"\nSaved gradebook.csv and feedback/ in {printable(str(folder))}", file=sys.stderr)
-    return everyone
+    return folder
 
 
 def mark_all(submissions: Sequence[Submission], rules: Rules, jobs: int) -> list[Marks]:
