@@ -1,4 +1,7 @@
-"""One linear fit with a smooth loss. The peer has no exponential loss for linear models."""
+"""One linear fit, with each loss that the peer has; ``solvers`` has the exponential loss.
+
+Hinge faces ``SVC``. ``LinearSVC`` penalises the intercept, which is another problem.
+"""
 
 from __future__ import annotations
 
@@ -34,6 +37,8 @@ def rows() -> Iterator[Row]:
     for loss in ("logistic", "square", "squared_hinge"):
         for index, sample in enumerate(tall):
             yield fit_row(f"{loss} fit", loss, sample, weighted=index % 2 == 1)
+    for index, sample in enumerate([*tall[:4], *samples("spambase", (20_000, 20, True))]):
+        yield fit_row("hinge fit", "hinge", sample, weighted=index % 2 == 1)
     name, X, y = synthetic(1700, 1000)
     mixed = X + X[:, :20] @ np.random.default_rng(0).normal(size=(20, 1000)) / 5
     for sample in Sample(name, X, y), Sample("correlated 1,700 x 1,000", mixed, y):
@@ -41,4 +46,5 @@ def rows() -> Iterator[Row]:
     yield fit_row("wide logistic fit", "logistic", synthetic(200, 5000), weighted=True)
 
 
-FAMILY = Family(rows, target=3, features={"logistic fit": 2, "wide logistic fit": 1})
+TARGETS = {"logistic": 2, "square": 1, "squared_hinge": 1, "hinge": 5, "wide logistic": 1}
+FAMILY = Family(rows, target=3, features={f"{loss} fit": goal for loss, goal in TARGETS.items()})
