@@ -26,6 +26,7 @@ from .inputs import samples
 from .peer_linear import SAME_OPTIMUM, objective, quiet_fit, settings
 
 LAM = 2.0**-6
+TO_LEARN_FROM = "the named solvers are plain ones, to learn from, and go three digits further"
 
 
 def signed_rows(X: Floats, y: Labels) -> tuple[Floats, Floats]:
@@ -76,7 +77,7 @@ def rows() -> Iterator[Row]:
         check = lower("objective", partial(objective, "logistic", LAM, False, X, y), SAME_OPTIMUM)
         for solver, peers in baselines.items():
             ours = quiet_fit(ERM(lam=LAM, solver=solver), X, y)
-            yield Row(f"solver {solver}", name, ours, peers, check)
+            yield Row(f"solver {solver}", name, ours, peers, check, TO_LEARN_FROM)
 
         peers = {
             f"L-BFGS, {tol:.0e}": partial(scipy_exponential, X, y, tol) for tol in (1e-7, 1e-9)

@@ -10,6 +10,7 @@ Read next: :mod:`reference.erm`.
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -17,13 +18,13 @@ from numpy.typing import ArrayLike
 
 from .inputs import (
     Floats,
-    Mask,
     as_labels,
     as_scores,
     check_same_length,
     positive_index,
     two_classes,
 )
+from .loss import Loss, Numbers
 from .losses import Logistic, logit, sigmoid
 from .objective import Objective
 from .solvers import solve
@@ -42,12 +43,30 @@ class Sigmoid(NamedTuple):
         return sigmoid(self.slope * np.asarray(score, dtype=float) + self.offset)
 
 
-def _softened(f: Floats, positive: Mask) -> Objective:
-    """A soft label t is the same row twice: a positive of weight t, a negative of weight 1 - t."""
-    n, n_positive = len(f), np.count_nonzero(positive)
-    t = np.where(positive, (n_positive + 1) / (n_positive + 2), 1 / (n - n_positive + 2))
-    twice, signs = np.tile(f, 2)[:, None], np.repeat([1.0, -1.0], n)
-    return Objective(twice, signs, Logistic(), NO_PENALTY, share=np.append(t, 1 - t) / n)
+@dataclass(frozen=True, repr=False)
+class _Softened(Loss):
+    """The logistic loss when a positive counts as ``high``, not 1, and a negative as ``low``.
+
+    Against a soft label t it is t ℓ(1, f) + (1 - t) ℓ(-1, f), which is ℓ(1, f) + (1 - t) f.
+    """
+
+    high: float
+    low: float
+
+    def _short_of_one(self, y: Numbers) -> Numbers:
+        return 1 - (self.high + self.low) / 2 - y * ((self.high - self.low) / 2)
+
+    def value(self, y: Numbers, f: Floats) -> Floats:
+        return Logistic().value(1.0, f) + self._short_of_one(y) * f
+
+    def derivative(self, y: Numbers, f: Floats) -> Floats:
+        return Logistic().derivative(1.0, f) + self._short_of_one(y)
+
+    def second_derivative(self, y: Numbers, f: Floats) -> Floats:
+        return Logistic().second_derivative(1.0, f)
+
+    def minimiser(self, eta: ArrayLike) -> Floats:
+        return logit(self.low + np.multiply(eta, self.high - self.low))
 
 
 def platt_scaling(score: ArrayLike, y: ArrayLike, pos_label: object = None) -> Sigmoid:
@@ -70,9 +89,10 @@ def platt_scaling(score: ArrayLike, y: ArrayLike, pos_label: object = None) -> S
     classes, second = two_classes(labels)
     positive = second if positive_index(classes, pos_label) else ~second
 
-    spread = float(f.std())
+    n_positive, n_negative, spread = int(positive.sum()), int((~positive).sum()), float(f.std())
     if spread > ROUNDING * np.abs(f).max():
-        best = solve(_softened(f / spread, positive))
+        loss = _Softened(high=(n_positive + 1) / (n_positive + 2), low=1 / (n_negative + 2))
+        best = solve(Objective(f[:, None] / spread, 2.0 * positive - 1, loss, NO_PENALTY))
         if best.w[0] > 0:
             return Sigmoid(float(best.w[0]) / spread, best.b)
     return Sigmoid(0.0, float(logit(positive.mean())))
