@@ -5,13 +5,9 @@ choice of λ.
 
 All three learners minimise a mean loss plus λ‖f‖², and compare the score with a cut:
 
-===================  ==========================  =====================
-Learner              Loss                        Says +1 where
-===================  ==========================  =====================
-:class:`ERM`         as given                    f > 0, so η̂ > 1/2
-:class:`PlugIn`      as given                    η̂ > p̂
-:class:`BalancedERM` weighted by 1/2p̂, 1/2(1-p̂)  f > 0, so η̂ > p̂
-===================  ==========================  =====================
+- :class:`ERM` takes the loss as given, and says +1 where f > 0, so where η̂ > 1/2.
+- :class:`PlugIn` takes the same loss, and says +1 where η̂ > p̂.
+- :class:`BalancedERM` weights it by 1/2p̂ and 1/2(1-p̂), and says +1 where f > 0, so where η̂ > p̂.
 
 Notation: ``lam`` is λ, ``f`` the learnt score, ``eta_hat`` is η̂ and ``p_hat`` is p̂. The work that
 they share (kernels, the search for λ, reporting) is in :mod:`reference.learner`.

@@ -137,7 +137,7 @@ def html() -> int:
 
     build = ROOT / "build"
     folders = ["-c", ROOT / "docs", "-d", build / "doctrees", ROOT, build / "html"]
-    status = sphinx(["-W", "-E", "-q", *map(str, folders)])
+    status: int = sphinx(["-W", "-E", "-q", *map(str, folders)])
     if not status:
         print(f"open {(build / 'html' / 'index.html').as_uri()}")
     return status
