@@ -14,6 +14,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -130,7 +131,7 @@ class Loss(ABC):
             eta = down / (down + up)
         return np.clip(np.where(np.isnan(eta), f > 0, eta), 0.0, 1.0)
 
-    @property
+    @cached_property
     def has_link(self) -> bool:
         """Say whether η can be read back from the best score, as Algorithm 1 requires."""
         eta = np.array([0.1, 0.3, 0.6, 0.8])

@@ -162,7 +162,7 @@ def _search(X: Floats, queries: Floats, k: int) -> tuple[Indices, Floats]:
 def _brackets(X: Floats, queries: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
     """Yield ‖q‖² and the bracket in ‖q - x‖² = ‖q‖² + (‖x‖² - 2 q·x), for a block of queries.
 
-    The bracket is one matrix product, (-2q, 1)·(x, ‖x‖²). It subtracts large numbers to get
+    The bracket is one matrix product, (q, 1)·(-2x, ‖x‖²). It subtracts large numbers to get
     small ones, so we first move the origin into the data.
     """
     n, d = X.shape
@@ -171,12 +171,14 @@ def _brackets(X: Floats, queries: Floats) -> Iterator[tuple[slice, Floats, Float
     right = np.empty((n, d + 1))
     x = np.subtract(X, origin, out=right[:, :d])
     right[:, d] = np.einsum("ij,ij->i", x, x)
+    x *= -2
     step = max(BLOCK // n, min(4 * d, 128))  # it takes several queries to repay reading X
-    table = np.empty((min(step, len(queries)), n))  # reused: fresh memory is slow to touch
+    height = min(step, len(queries))
+    left, table = np.ones((height, d + 1)), np.empty((height, n))  # reused: fresh memory is slow
     for start in range(0, len(queries), step):
-        q = queries[start : start + step] - origin
-        left = np.column_stack([-2 * q, np.ones(len(q))])
-        bracket = np.matmul(left, right.T, out=table[: len(q)])
+        block = queries[start : start + step]
+        q = np.subtract(block, origin, out=left[: len(block), :d])
+        bracket = np.matmul(left[: len(q)], right.T, out=table[: len(q)])
         yield slice(start, start + step), np.einsum("ij,ij->i", q, q), bracket
 
 

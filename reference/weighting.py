@@ -12,6 +12,7 @@ Read next: :mod:`reference.distributions` for the theory, or :mod:`reference.erm
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -70,7 +71,7 @@ class Weighted(Loss):
     def inverse_link(self, f: ArrayLike) -> Floats:
         return shift_prior(self.base.inverse_link(f), old=0.5, new=self.c)
 
-    @property
+    @cached_property
     def has_link(self) -> bool:
         return self.base.has_link
 
