@@ -116,7 +116,7 @@ print(f"1 - AM = {1 - clinic.confusion(h).am:.3f}")
 # Why bother? Because an average charge is a sum over patients. We can make it small one group at a
 # time, without a thought for the others.
 #
-# ## Step 2: choose the cheaper answer at each $x$
+# ## Step 2: choose the cheaper answer for each patient
 #
 # Only the ratio of the two prices affects what is best, so scale them to add up to 1. Let a false
 # alarm cost $c$, and a miss cost $1 - c$. The average charge is then called the *cost-sensitive

@@ -74,8 +74,8 @@ plt.show()
 #
 # $$L(\eta, f) = \eta \, \ell(1, f) + (1 - \eta) \, \ell(-1, f)$$
 #
-# ("Risk" always means an average loss.) Its least value, over all scores, is written $H(\eta)$. Let
-# us find the best score by trying a fine grid.
+# "Risk" always means an average loss. The least value of $L$, over all scores, is written
+# $H(\eta)$. Let us find the best score by trying a fine grid.
 #
 # **Guess first:** seven in ten of these patients are well. Is the best score as negative as
 # possible?

@@ -21,7 +21,7 @@
 # *empirical risk minimisation*, ERM. The second term is a *penalty* on the sum of the squared
 # weights. It stops the model from using huge weights to fit accidents of the sample, and $\lambda$
 # (lambda) sets its strength. The paper has no intercept. We add one, and leave it out of the
-# penalty; Chapter 5 shows why.
+# penalty; an exercise in Chapter 5 shows why.
 #
 # We shall use the logistic loss, and the last chapter's problem: predict a defect from the
 # logarithm of a module's length. To treat $w$ and $b$ alike, put them in one vector $\theta$
@@ -182,7 +182,7 @@ assert model.gap_ < 1e-9
 # can be used to build a floor that $J$ can never go below. `gap_` is the distance from $J$ down to
 # that floor. It is a proof that no other $\theta$ is better by more than that much.
 #
-# ## Choosing $\lambda$
+# ## Choosing the penalty
 #
 # The objective cannot choose its own $\lambda$, since it would always prefer no penalty. We need
 # rows that the fit has not seen. *Cross-validation* deals the training rows into five *folds*, fits
@@ -196,8 +196,8 @@ assert model.gap_ < 1e-9
 #
 # ## When no line will do
 #
-# Here the positives form a ring, with negatives both inside and outside it. No straight line can
-# separate them.
+# Suppose that the positives form a ring, with negatives both inside and outside it. No straight
+# line can separate them.
 #
 # One way out is to invent features, such as $x_1^2$ and $x_2^2$, and to stay linear in those. A
 # more general way is to build the score from bumps. A *kernel* $K(a, x)$ measures how alike two
@@ -211,8 +211,8 @@ assert model.gap_ < 1e-9
 # $$f(x) = \sum_j \alpha_j K(a_j, x)$$
 #
 # With enough bumps you can come as close as you like to any continuous score on a bounded region.
-# These sums and their limits are the paper's "RKHS" $\mathcal F_K$. In place of $\|w\|^2$, the
-# penalty is
+# These sums and their limits make up the paper's $\mathcal F_K$, the *reproducing kernel Hilbert
+# space* or RKHS. In place of $\|w\|^2$, the penalty is
 #
 # $$\|f\|_K^2 = \sum_{j,k} \alpha_j \alpha_k K(a_j, a_k),$$
 #
@@ -224,13 +224,15 @@ assert model.gap_ < 1e-9
 #
 # It does not have to. **The minimiser needs bumps only at the training rows.**
 #
-# The reason is Pythagoras. Functions here behave like vectors, with $\|f\|_K$ as their length.
-# Split any $f$ into two parts: $f_{\mathrm{in}}$, the sum of bumps at the training rows that
-# matches $f$ on those rows, and the rest, $f_{\mathrm{out}}$.
+# The reason is Pythagoras. Functions here behave like vectors, with $\|f\|_K$ as their length: the
+# formula for the penalty is just what you get if the dot product of the bumps at $a$ and $x$ is
+# $K(a, x)$. Split any $f$ into two parts: $f_{\mathrm{in}}$, the sum of bumps at the training rows
+# that matches $f$ on those rows, and the rest, $f_{\mathrm{out}}$.
 #
 # 1. The rest is zero at every training row. So $f$ and $f_{\mathrm{in}}$ have the same loss.
-# 2. In this geometry, the dot product of any function with the bump at $a$ is that function's value
-#    at $a$. So the rest is at right angles to every training bump, and hence to $f_{\mathrm{in}}$.
+# 2. The dot product of a sum of bumps with the bump at $x$ is $\sum_j \alpha_j K(a_j, x)$, which is
+#    its value at $x$. So the rest is at right angles to every training bump, and hence to
+#    $f_{\mathrm{in}}$.
 # 3. By Pythagoras, $\|f\|_K^2 = \|f_{\mathrm{in}}\|_K^2 + \|f_{\mathrm{out}}\|_K^2$.
 #
 # Dropping the rest keeps the loss and lowers the penalty, so the minimiser has no rest. Let us
@@ -266,7 +268,8 @@ assert np.isclose(whole, inside + rest)
 #
 # With the square loss $J$ is an exact parabola, so a single Newton step lands on the bottom.
 # Setting the gradient to zero gives $(G + n \lambda I) \, \alpha = y$, where $I$ is the identity
-# matrix. That is a whole kernel method in one line.
+# matrix. That is a whole kernel method in one line. (A model's `decision_function` gives its
+# scores, and its `score` method gives its AM.)
 
 
 # %% mystnb={"image": {"alt": "A ring of positive points among negative ones. The region where the kernel model's score is positive is a ring that covers them."}}

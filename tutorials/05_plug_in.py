@@ -59,7 +59,9 @@ for name, model in ("ERM", erm), ("plug-in", plug_in):
 # regret is then said to *converge in probability* to zero, which the paper writes with a $P$ over
 # an arrow. An algorithm whose AM-regret does so is *AM-consistent*.
 #
-# The proof that Algorithm 1 is consistent is a chain of three links:
+# The proof that Algorithm 1 is consistent is a chain of three steps. It starts from the *regret in
+# the loss*: the average loss of our score on the whole population, less that of the best possible
+# score. That is the quantity which training pushes down.
 #
 # | If this is small | then so is this | by |
 # | --- | --- | --- |
@@ -246,18 +248,17 @@ plt.show()
 
 # %% [markdown]
 # By more than a hundred. The outer terms fall only ten- or twentyfold, much like the error in
-# $\hat p$, and end up larger than the regret itself. They have opposite signs and nearly cancel,
-# because a change of prices affects our classifier and the best one in almost the same way.
+# $\hat p$, and end up larger than the regret itself. They tend to have opposite signs and to
+# cancel, because a change of prices affects our classifier and the best one in almost the same way.
 #
 # ## The two theorems
 #
 # **Theorem 3** joins the lemmas. Take *any* estimator of $\eta$ whose average error converges to
 # zero. By Lemma 4, so does the regret at the cost $\hat p$. By Lemma 2, so does the AM-regret.
 #
-# **Theorem 5** adds the first link. The *regret in the loss* is the average loss of our score on
-# the whole population, less that of the best possible score. It is the average of Chapter 3's
-# "extra loss". So for a strongly proper loss it is at least $\kappa \, E(\hat\eta - \eta)^2$, and
-# if it converges to zero, Theorem 3 applies with $r = 2$.
+# **Theorem 5** adds the first step of the chain. The regret in the loss is the average of Chapter
+# 3's "extra loss". So for a strongly proper loss it is at least $\kappa \, E(\hat\eta - \eta)^2$,
+# and if it converges to zero, Theorem 3 applies with $r = 2$.
 
 # %%
 logistic = ref.LOSSES["logistic"]

@@ -21,7 +21,8 @@
 # 3. Answer $\mathrm{sign}(f(x))$.
 #
 # This is *balanced ERM*. Here it is on the satellite data of Chapter 2. The loop is Newton's method
-# from Chapter 4, with a weight on each row.
+# from Chapter 4, with a weight on each row. (These are weights on *rows*, and have nothing to do
+# with the model's own weights $w$.)
 
 # %%
 import warnings
@@ -230,9 +231,8 @@ plt.show()
 
 # %% [markdown]
 # None rises above it. The hinge's dots come right up to their line, and the logistic's keep their
-# distance; Chapter 8 hunts for the cases that come closest. What matters now is the bottom left
-# corner. As the regret in the loss goes to zero, the curve squeezes the other regret to zero with
-# it.
+# distance (Exercise 4 finds out why). What matters now is the bottom left corner. As the regret in
+# the loss goes to zero, the curve squeezes the other regret to zero with it.
 #
 # **Theorem 6** follows at once. The lemma's constants do not depend on $c$, so we may use it at
 # $c = \hat p$. If training drives the regret in the weighted loss to zero, then the regret at the
@@ -258,7 +258,7 @@ with warnings.catch_warnings():
         fits = [learner(name, lam).fit(X[train], y[train]) for learner in learners.values()]
         results[name] = [fit.score(X[test], y[test]) for fit in fits]
         print("{:14} {:5.2f} {:8.2f} {:9.2f}".format(name, *results[name]))
-print("the plain hinge's weights are all zero:", not fits[0].coef_.any())
+print("the plain hinge found w = 0:", not fits[0].coef_.any())
 
 fig, ax = plt.subplots(figsize=(5.6, 3.2))
 names = [name.replace("_", " ") for name in results]
