@@ -12,7 +12,6 @@ project = html_title = "Learning with a rare class"
 extensions = [
     "myst_nb",
     "sphinx.ext.autodoc",
-    "sphinx.ext.napoleon",
     "sphinx.ext.linkcode",
     "sphinx-mathjax-offline",  # Sphinx's own MathJax would be fetched from the network
     "tutorials.book_pages",
@@ -39,7 +38,6 @@ autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
 autodoc_typehints = "none"  # the source, one click away, has them
 default_role = "literal"
-napoleon_use_ivar = True
 linkcode_resolve = source_link
 
 html_theme = "furo"

@@ -165,3 +165,12 @@ def test_the_threshold_explorer_follows_its_sliders(threshold, prior):
     tpr, tnr = 1 - NormalDist(1).cdf(cut), NormalDist(-1).cdf(cut)
     accuracy = prior * tpr + (1 - prior) * tnr
     assert title.startswith(f"AM {(tpr + tnr) / 2:.3f}, accuracy {accuracy:.3f}")
+
+
+def test_a_link_opens_the_source_at_the_name_that_it_shows():
+    page = ["[`am`](../reference/measures.py), [the guide](guide.md)"]
+    book_pages.link_to_sources(None, "docs/map", page)
+    source = (book.ROOT / "reference" / "measures.py").read_text("utf-8")
+    line = source[: source.index("\ndef am(")].count("\n") + 2
+    address = f"../source/reference/measures.py.html#L-{line}"
+    assert page == [f"<a href='{address}'>`am`</a>, [the guide](guide.md)"]

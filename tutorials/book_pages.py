@@ -36,11 +36,12 @@ PARTS = {
     "The slides' baselines": "knn rbfn vcb_svm isda",
     "Data and comparisons": "datasets tables scaling selection evaluation comparison scoreboard",
     "Experiments": "reproduce experiment convergence other_losses ring tightness protocol "
-    "real_data all_sets supplement",
+    "real_data all_sets supplement slides_protocol slides_tables moons simulation net_regret "
+    "ablation net_sizes",
     "Figures": "plots tree_plots network_plots",
     "Plumbing": "inputs estimator wrapper neighbours normal parallel formats cli",
 }
-LINK = re.compile(r"(?<!!)\[([^\[\]]+)\]\(([\w./-]+)(#L\d+)?(?:-L\d+)?\)")
+LINK = re.compile(r"(?<!!)\[([^\[\]]+)\]\(([\w./-]+)(?:#L(\d+))?\)")
 
 linked_files: set[str] = set()
 
@@ -120,6 +121,22 @@ def source_link(domain: str, info: dict[str, str]) -> str | None:
     return f"../../source/{path}.html#L-{line}" if line else None
 
 
+def format_settings(app: Any, kind: str, name: str, _: Any, options: Any, lines: list[str]) -> None:
+    """Lay out a class's "Args:" and "Attributes:".
+
+    Sphinx's own extension for this also takes the words before a property's colon for its type.
+    """
+    from sphinx.ext.napoleon import Config, GoogleDocstring
+
+    if kind in ("class", "function", "method"):
+        lines[:] = GoogleDocstring(lines, Config(napoleon_use_ivar=True)).lines()
+
+
+def skip_fields(app: Any, kind: str, name: str, member: Any, skip: bool, options: Any) -> bool:
+    """Leave out a named tuple's fields, which its signature lists already."""
+    return skip or str(member.__doc__).startswith("Alias for field number")
+
+
 def add_contents(app: Any, page: str, text: list[str]) -> None:
     """Give the front page the sidebar's contents. A page goes in the first section it matches."""
     if page != "index":
@@ -134,6 +151,13 @@ def add_contents(app: Any, page: str, text: list[str]) -> None:
         text[0] += f"\n```{{toctree}}\n:hidden:\n:caption: {caption}\n\n{listed}\n```\n"
 
 
+def named_line(path: Path, label: str) -> int | None:
+    """Return the line that defines what a link's label names: a function, a class or a test."""
+    lines = dict(first_lines(parsed(path))) if path.suffix == ".py" else {}
+    words = re.findall(r"[a-z0-9]+", label.lower().replace("'", ""))
+    return lines.get(label.strip("`()")) or lines.get("_".join(["test", *words]))
+
+
 def link_to_sources(app: Any, page: str, text: list[str]) -> None:
     """Point links at source pages. Left alone, a link to a ``.py`` file would download it."""
     here = posixpath.dirname(page)
@@ -144,7 +168,8 @@ def link_to_sources(app: Any, page: str, text: list[str]) -> None:
             return link[0]
         linked_files.add(target)
         address = posixpath.relpath(f"source/{target}.html", here or ".")
-        return f"<a href='{address}{(link[3] or '').replace('L', 'L-')}'>{link[1]}</a>"
+        line = link[3] or named_line(ROOT / target, link[1])
+        return f"<a href='{address}{f'#L-{line}' if line else ''}'>{link[1]}</a>"
 
     text[0] = LINK.sub(rewrite, text[0])
 
@@ -164,6 +189,8 @@ def source_pages(app: Any) -> Iterator[tuple[str, dict[str, str], str]]:
 
 def setup(app: Any) -> None:
     app.connect("builder-inited", write_api)
+    app.connect("autodoc-process-docstring", format_settings)
+    app.connect("autodoc-skip-member", skip_fields)
     app.connect("source-read", add_contents)
     app.connect("source-read", link_to_sources)
     app.connect("html-collect-pages", source_pages)
