@@ -3,8 +3,8 @@
 Source: none. The slides credit the Hellinger tree, so two controls take it away: one grows
 the tree by Gini's criterion, and one forgets it and starts from random weights.
 
-Each step keeps all the earlier ones. What a step gains therefore depends on the order: soft
-units, for one, are of no use until the steps of the descent are long enough to train them.
+Each step keeps all the earlier ones. What a step gains therefore depends on the order: the
+threshold and the balanced batches cure the same fault, and the first gets the credit.
 
 Notation: ``STEPS`` names the settings that each step takes over from ``HellingerNet()``.
 
@@ -123,14 +123,15 @@ def _draw(records: list[Record]) -> Figure:
     left.plot(means[on_path:], rows[on_path:], "o", color=BLACK, mfc="white")
     left.axvline(means[on_path - 1], color=BLACK, ls=":", lw=1)
     for mean, row in zip(means, rows, strict=True):
-        left.text(1, row, f"{mean:.3f}", transform=left.get_yaxis_transform(), va="center")
+        left.text(means.max() + 0.15 * np.ptp(means), row, f"{mean:.3f}", va="center")
     sets = zip(levels(records, "dataset"), table.T, COLOURS, MARKERS, strict=False)
     for name, ams, colour, marker in sets:
         right.plot(ams[:on_path], rows[:on_path], color=colour, lw=1)
         right.plot(ams, rows, marker, color=colour, ms=4, label=name)
     left.set_yticks(rows, methods)
     left.invert_yaxis()
-    left.margins(x=0.1)
+    left.locator_params(axis="x", nbins=5)
+    left.set_xlim(right=means.max() + 0.45 * np.ptp(means) + 0.001)  # room for the numbers
     left.set(title="mean over the sets", xlabel="test AM")
     right.set(title="each set", xlabel="test AM")
     return finish(figure, _finding(records), f"Each step keeps those above it. {effort(records)}")

@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullLocator
 
 from .convergence import erm_plateau
 from .distributions import FiniteDistribution
@@ -163,7 +164,7 @@ def _finding(records: list[Record]) -> str:
 @styled()
 def _draw(records: list[Record]) -> Figure:
     sizes = levels(records, "n")
-    figure, axes = panels(len(LOSSES), len(LOSSES), height=3)
+    figure, axes = panels(len(LOSSES), len(LOSSES), height=3, sharey=True)
     for ax, (key, title) in zip(axes, LOSSES.items(), strict=True):
         for stage, look in STAGES.items():
             table = [column(records, key, stage=stage, n=n) for n in sizes]
@@ -171,6 +172,8 @@ def _draw(records: list[Record]) -> Figure:
             ax.fill_between(sizes, low, high, color=look["color"], alpha=0.12, lw=0)
             ax.loglog(sizes, median, ms=4, lw=1.2, label=stage, **look)
         ax.set(title=title, xlabel="training rows n")
+        ax.yaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), minor_locator=NullLocator())
+        ax.yaxis.set_major_formatter("{x:g}")
         ax.grid(axis="y")
     axes[-1].axhline(erm_plateau(square()), color=BLACK, ls="--", lw=1, label="sign(η - 1/2)")
     caption = (

@@ -28,7 +28,7 @@ from .inputs import Floats, Indices
 from .methods import build_method
 from .moons import ACROSS, GRID, UP, moons, roc_area, sample_moons
 from .paper_plots import finish, panels
-from .plots import BLACK, COLOURS, GREY, MARKERS, NEGATIVE, POSITIVE, styled
+from .plots import BLACK, COLOURS, GREEN, GREY, MARKERS, NEGATIVE, POSITIVE, styled
 from .regret import optimal_am
 from .tree_plots import PALE
 
@@ -146,7 +146,8 @@ def _draw_boundaries(records: list[Record]) -> Figure:
         _draw_rule(ax, trial)
         ax.set_title(f"{trial.method}: AM {record['am']:.3f}")
         ax.set_ylabel(f"{trial.p:.0%} rare" if trial.method == next(iter(ROWS)) else "")
-    axes[0].plot([], [], color=BLACK, ls="--", label="the Bayes rule for AM")
+    axes[0].plot([], [], color=BLACK, lw=0.6, label="the fitted rule")
+    axes[0].plot([], [], color=GREEN, ls="--", label="the Bayes rule for AM")
     regret = {m: optimal_am(moons(0.5)) - column(first, "am", method=m).mean() for m in ROWS}
     best, *_, worst = sorted(regret, key=regret.__getitem__)
     finding = (
@@ -162,5 +163,6 @@ def _draw_rule(ax: Axes, trial: Trial) -> None:
     ax.contourf(ACROSS, UP, answers, levels=[-2, 0, 2], colors=PALE)
     ax.plot(*X[y < 0].T, "o", color=NEGATIVE, ms=2, mew=0, alpha=0.5, label="common class")
     ax.plot(*X[y > 0].T, "^", color=POSITIVE, ms=3.5, mew=0, label="rare class")
-    ax.contour(ACROSS, UP, D.eta.reshape(shape), [D.p], colors=BLACK, linestyles="--", linewidths=1)
+    ax.contour(ACROSS, UP, answers, levels=[0], colors=BLACK, linewidths=0.6, zorder=3)
+    ax.contour(ACROSS, UP, D.eta.reshape(shape), [D.p], colors=GREEN, linestyles="--", zorder=4)
     ax.set(xlim=(-2.3, 3.3), ylim=(-1.8, 2.3), xticks=[], yticks=[], aspect="equal")

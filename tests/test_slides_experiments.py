@@ -129,10 +129,21 @@ def test_the_tables_report_names_the_best_rival_and_keeps_the_readings_apart():
 
 def test_a_users_pima_joins_the_table(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(slides_tables, "ROWS", dict.fromkeys(slides_tables.ROWS, "ct"))  # for speed
     rows = [f"{i % 7 / 2 + 100 * (i >= 30)},{'ill' if i >= 30 else 'well'}" for i in range(50)]
     (tmp_path / "mine.csv").write_text("\n".join(["glucose,state", *rows]))
     assert (
-        main(["reproduce", "slides-tables", "--quick", "--sets=pima", "--data=pima=mine.csv"]) == 0
+        main(
+            [
+                "reproduce",
+                "slides-tables",
+                "--quick",
+                "--jobs=1",
+                "--sets=pima",
+                "--data=pima=mine.csv",
+            ]
+        )
+        == 0
     )
     page = (tmp_path / "results/report-quick.md").read_text(encoding="utf-8")
     assert "| pima | 50 | 1 | 30 | 20 | 0.20 |" in page
