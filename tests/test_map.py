@@ -43,10 +43,10 @@ def as_test_name(words):
 
 
 @pytest.mark.parametrize(
-    ("item", "code", "tests", "chapters"),
+    ("item", "chapters", "code", "tests"),
     [pytest.param(*row, id=f"{name} {row[0][:24]}") for name in NUMBERED for row in rows_of(name)],
 )
-def test_a_row_leads_where_it_says(item, code, tests, chapters):
+def test_a_row_leads_where_it_says(item, chapters, code, tests):
     assert links(code) and links(tests) and links(chapters)
     for name, module in links(code):
         assert name.strip("`") in defined_in(module)

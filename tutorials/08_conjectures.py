@@ -29,7 +29,8 @@ use_style()
 # - the **regret**: the best possible AM, minus ours;
 # - the **error** of the estimate: $E\,|\hat\eta(x) - \eta(x)|$, its mean distance from the truth.
 #
-# Lemma 4 bounds a close relative of this regret by the error. So it is natural to hope for:
+# Lemma 4 says that the *cost-sensitive* regret is at most the error, and the two regrets are close
+# relatives. So it is natural to hope for:
 #
 # > **Conjecture 1.** regret $\le$ error, for every distribution and every estimate.
 #
@@ -201,15 +202,16 @@ for chance in (0.25, 0.025, 0.0025):
 #
 # ## A real repair
 #
-# The computer has told us what shape the answer has. To get the answer, think. Take one point, of
-# mass $m$.
+# The computer has told us what shape the answer has. The rest is three short steps. Take one point,
+# of mass $m$.
 #
 # 1. Answering $+1$ there, and not $-1$, raises the TPR by $m\eta/p$ and lowers the TNR by
 #    $m(1-\eta)/(1-p)$. So AM changes by half the difference, which is $m(\eta - p) / (2p(1-p))$.
-#    The wrong answer costs the size of this number.
+#    The wrong answer costs the size of this number. At the envelope's second point it is
+#    $\tfrac1{16} \div \tfrac7{32} = \tfrac27$, the whole regret.
 # 2. We give the wrong answer only if $\hat\eta$ and $\eta$ lie on opposite sides of $p$. Then
 #    $\eta$ is at least as far from $\hat\eta$ as it is from $p$:
-#    $|\eta - p| \le |\hat\eta - \eta|$.
+#    $|\eta - p| \le |\hat\eta - \eta|$. On the envelope, $\tfrac18 \le \tfrac14$.
 # 3. Add up over the points where we are wrong. Including the other points only raises the right
 #    side.
 #
@@ -324,7 +326,8 @@ plt.show()
 # ## Exercises
 #
 # **1.** Someone copies Conjecture 3 with $4p(1-p)$ below the line, and someone else with $p(1-p)$.
-# Which of our two tests catches each slip?
+# We have two tests, the search for a counterexample and the check of equality at the witness. Which
+# catches each slip?
 #
 # <details><summary>Answer</summary>
 #

@@ -94,7 +94,7 @@ w_best, L = 2 * np.linalg.solve(D.cov, D.mu), log(D.p / (1 - D.p))
 best, limit = exact_am(D, w_best, 0), exact_am(D, w_best, L)
 plateau = best - limit
 assert np.isclose(plateau, am_regret(D, D.threshold_rule(0.5)))
-print(f"best AM {best:.3f}; plain ERM's limit {limit:.3f}; regret {plateau:.3f}")
+print(f"best AM {best:.3f}, ERM's {limit:.3f}, regret {plateau:.3f}")
 
 # %% [markdown]
 # So we predict that plain ERM never gets its regret down to 0, but settles at 0.186.
@@ -124,10 +124,10 @@ def median_regret(D, algorithm, n, **settings):
 
 
 fig, ax = plt.subplots(figsize=(6, 4.2))
-print(f"{'n':15}", *(f"{n:7}" for n in SIZES))
+print(f"{'n':14}", *(f"{n:6}" for n in SIZES))
 for (name, algorithm), marker in zip(ALGORITHMS.items(), MARKERS, strict=False):
     regrets = [median_regret(D, algorithm, n) for n in SIZES]
-    print(f"{name:15}", *(f"{regret:7.4f}" for regret in regrets))
+    print(f"{name:14}", *(f"{regret:6.4f}" for regret in regrets))
     ax.loglog(SIZES, regrets, marker=marker, label=name)
 ax.axhline(plateau, color=GREY, linestyle="--", label="predicted limit of plain ERM")
 ax.set(xlabel="training rows n", ylabel="AM-regret")
@@ -172,10 +172,10 @@ fig.suptitle("The number of positives sets the regret")
 plt.show()
 
 # %% [markdown]
-# Ten times the rows buy less than a factor of two, since both samples hold about 100 positives. Ten
-# times the *positives* buy about a factor of ten. To place the boundary we must locate both
-# classes, and the one with fewer rows is the one we know worst. So when someone offers you a
-# million rows, ask how many are positive.
+# Both samples hold about 100 positives, and the 9,000 extra negatives only halve the regret. In the
+# other columns, extra negatives do even less. Ten times the *positives* cut it about tenfold. To
+# place the boundary we must locate both classes, and the one with fewer rows is the one we know
+# worst. So when someone offers you a million rows, ask how many are positive.
 #
 # ## The small print
 #
@@ -290,6 +290,6 @@ print("2.", *(f"{am_regret(W, W.threshold_rule(0.5)):.3f}" for W in worlds))
 print(f"3. {sqrt(0.84 * 0.16 * (1 / 100 + 1 / 9900)) / 2:.3f}, against a regret of 0.001")
 
 # %% [markdown]
-# That completes the paper. The slides attack the same problem with trees.
+# That completes the paper's theory. The slides attack the same problem with trees.
 #
 # **Next:** [10. Why does Gini change its mind under skew?](10_split_criteria.ipynb)

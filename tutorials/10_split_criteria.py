@@ -105,13 +105,12 @@ def gain(impurity, positives, negatives):
 assert np.isclose(gain(gini, *counts("wide", 7)), impurity_gain(*counts("wide", 7), "gini"))
 assert np.isclose(gain(entropy, *counts("wide", 7)), information_gain(*counts("wide", 7)))
 
+print("        skew  narrow    wide  winner")
 for impurity in (gini, entropy):
     for skew in (1, 100):
         narrow, wide = (gain(impurity, *counts(question, skew)) for question in QUESTIONS)
         winner = "narrow" if narrow > wide else "wide"
-        print(
-            f"{impurity.__name__:7} skew {skew:3}: narrow {narrow:.4f}, wide {wide:.4f} -> {winner}"
-        )
+        print(f"{impurity.__name__:7} {skew:4} {narrow:7.4f} {wide:7.4f}  {winner}")
 
 # %% [markdown]
 # All the gains shrink, which does no harm, since a tree only asks which is largest. The harm is
@@ -262,7 +261,8 @@ plt.show()
 #
 # <details><summary>Answer</summary>
 #
-# Gini at 4, and entropy at 8. Neither needs an extreme imbalance.
+# Call `gain` on both questions for skews of 1, 2, 3 and so on. Gini changes its mind at 4, and
+# entropy at 8. So one positive in five rows is already enough.
 #
 # </details>
 #

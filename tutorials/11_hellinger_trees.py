@@ -38,7 +38,7 @@ D = TwoGaussians(mu=[0.8, 0.6], cov=np.eye(2), p=0.1)
 X, y = D.sample(600, random_state=0)
 X_test, y_test = D.sample(20_000, random_state=1)
 y, y_test = (y > 0).astype(int), (y_test > 0).astype(int)
-print(f"{y.sum()} of {len(y)} rows are positive; the best possible AM is {optimal_am(D):.3f}")
+print(f"{y.sum()} of {len(y)} rows are positive; best AM {optimal_am(D):.3f}")
 
 # %% [markdown]
 # ## Algorithm 1: the best cut on one feature
@@ -72,8 +72,8 @@ for feature in (0, 1):
 #
 # The second algorithm grows the Hellinger distance decision tree, or HDDT. It makes the best cut of
 # the best feature, and then treats each side in the same way. A node with fewer than $C$ rows, the
-# **cut-off**, is left whole and becomes a **leaf**. A leaf remembers the mean of its labels, which
-# is its share of positives.
+# **cut-off**, is left whole and becomes a **leaf**, a node with no branches. A leaf remembers the
+# mean of its labels, which is its share of positives.
 #
 # We add two stops that the slides leave out. A node of one class has no Hellinger distance, since
 # one of the shares would be $0/0$. And a node whose rows are all alike has no cut.
@@ -104,7 +104,7 @@ def leaf_mean(node, x):
 ours = grow(X, y, cutoff=10)
 library = HellingerTree(cutoff=10, midpoints=False).fit(X, y)
 assert np.allclose([leaf_mean(ours, x) for x in X_test], library.predict_proba(X_test)[:, 1])
-print(f"the same answer on all {len(X_test)} test rows, from {library.n_leaves_} leaves")
+print(f"{library.n_leaves_} leaves; all {len(X_test)} test rows agree")
 
 # %% [markdown]
 # `midpoints=False` asks for the slides' cut, at a data value. By default the library cuts half way
@@ -142,8 +142,8 @@ for copies in (1, 3, 10, 30):
     print(f"{copies:2} copies: same cuts {same}, test AM {am(y_test, tree.predict(X_test)):.3f}")
 
 # %% [markdown]
-# Not one cut moves, and still with ten copies the AM has fallen to that of a coin. The skew that we
-# kept out of the cuts has come back in through the vote. A leaf with 10 positives and 5 negatives
+# Not one cut moves. Yet with ten copies the AM has fallen to that of a coin. The skew that we kept
+# out of the cuts has come back in through the vote. A leaf with 10 positives and 5 negatives
 # votes 1. With three copies it has 15 negatives, and votes 0.
 #
 # ## The paper has the cure

@@ -42,13 +42,14 @@ X, y = data.X[:, [data.names.index(name) for name in names]], data.y
 model = HellingerTree(max_leaves=4).fit(X, y)
 print(model.rules(names, digits=3))
 
-fig, ax = plt.subplots(figsize=(5.5, 3.8))
+fig, ax = plt.subplots(figsize=(4.8, 3.8))
 plot_tree(model, names, ax)
+for letter, place in zip("ABCD", [(3, 1.45), (2, 2.45), (0, 3.45), (1, 3.45)], strict=True):
+    ax.text(*place, letter, ha="center", weight="bold")
 plt.show()
 
 # %% [markdown]
-# Number the cuts 0, 1, 2 from the top. Call the leaves A, B, C, D from the top too: A is the one
-# with 356 rows, B has 55, C has 591 and D has 107.
+# Number the cuts 0, 1, 2 from the top. The leaves are A to D.
 #
 # We will follow a module with 2 blank lines, a Halstead level of 0.1 (a measure of how tersely it
 # is written) and 5 lines of comment. It goes left, left and right, so it lands in D. The tree's
@@ -153,8 +154,8 @@ print("totals", u @ W2 + b2, "-> v =", v)
 
 # %%
 means = np.array([59 / 356, 9 / 55, 2 / 591, 7 / 107])
-w3, b3 = means / 2, means.sum() / 2
-print(f"the network says {v @ w3:.3f} + {b3:.3f} = {v @ w3 + b3:.3f}")
+W3, b3 = means / 2, means.sum() / 2
+print(f"the network says {v @ W3:.3f} + {b3:.3f} = {v @ W3 + b3:.3f}")
 
 # %% [markdown]
 # The same number as the tree's. Here is the whole network, with our row's path lit and each unit's
@@ -166,7 +167,7 @@ untrained = HellingerNet.literal(
 ).fit(X, y)  # the next chapter explains these settings
 print(f"output {untrained.layer_outputs([x])[-1].item():.3f}")
 
-fig, ax = plt.subplots(figsize=(6.4, 3.6))
+fig, ax = plt.subplots(figsize=(5.4, 3.4))
 plot_network(untrained, x, names, ax)
 ax.set_xticks(range(4), ["features", "cuts, u", "leaves, v", "output, t"])
 ax.set_title("Only the row's own leaf fires, and the output is its value")
@@ -183,13 +184,13 @@ plt.show()
 def network(X):
     u = step(X @ W1 + b1)
     v = step(u @ W2 + b2)
-    return v @ w3 + b3
+    return v @ W3 + b3
 
 
 assert np.allclose(network(X), model.predict_proba(X)[:, 1])
 
 layers = tree_to_network(model.tree_, d=3).layers
-for layer, (W, b) in zip(layers, [(W1, b1), (W2, b2), (w3[:, None], b3)], strict=True):
+for layer, (W, b) in zip(layers, [(W1, b1), (W2, b2), (W3[:, None], b3)], strict=True):
     assert np.allclose(layer.W, W) and np.allclose(layer.b, b)
 print(f"tree and network agree on all {len(X)} rows")
 

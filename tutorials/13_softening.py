@@ -118,7 +118,7 @@ for midpoints in (False, True):
     model = HellingerTree(max_leaves=8, midpoints=midpoints).fit(rows, labels)
     t = forward(weights_of(model), rows, beta_1=1e6, beta_2=50)[2][:, 0]
     by_tree, by_net = model.predict(rows) @ labels, (t > labels.mean()) @ labels
-    print(f"midpoints={midpoints!s:5}: the tree finds {by_tree}, its network {by_net}")
+    print(f"midpoints={midpoints!s:5}: tree {by_tree}, network {by_net}")
 
 # %% [markdown]
 # None at all. Every row that goes right at a 0-or-1 feature lies exactly on the cut. Cutting half
@@ -273,6 +273,7 @@ quick = {"max_leaves": 16, "lam": 10, "recentre": False}
 MODELS = {
     "tree, vote at prior": HellingerTree(max_leaves=16),
     "literal net": HellingerNet.literal(max_leaves=16),
+    "literal, at prior": HellingerNet.literal(max_leaves=16, threshold="prior"),
     "soft, untrained": HellingerNet(**quick, steps=0),
     "soft, trained": HellingerNet(**quick),
     "soft, random start": HellingerNet(**quick, start="random", connections="dense"),
@@ -286,7 +287,10 @@ tuned = compare(load_dataset("pc1"), methods={"net": HellingerNet(max_leaves=16)
 print(f"on pc1 with the tuning switched on: {tuned.mean('net'):.2f}")
 
 # %% [markdown]
-# The literal net is worse than the tree on all three sets, and so is softening without training.
+# The literal net is worse than the tree on all three sets. Chapter 11 warned us to look at the vote
+# first, and voting at $\hat p$ does close most of the gap. Softening without training is worse than
+# the tree too.
+#
 # Softened *and* trained, the net gains clearly on `german` and a little on `page_blocks`. On `pc1`
 # it loses until its tuning is switched back on: with so few positives it learns them by heart. The
 # random start does about as well as the tree's. So the tree supplies a size and a readable first
@@ -298,13 +302,13 @@ print(f"on pc1 with the tuning switched on: {tuned.mean('net'):.2f}")
 # ## What the theorem promises
 #
 # The slides state that Hellinger Net is consistent if the number of leaves $k$ and both betas grow
-# with the number of rows $n$, in such a way that four ratios tend to 0. You have now met the reason
-# for each.
+# with the number of rows $n$, in such a way that four ratios tend to 0. We do not prove it, but you
+# have now met the danger that each one answers.
 #
 # | Name | Ratio | What it guards against |
 # | --- | --- | --- |
 # | (A1) | $k^4 \ln(\beta_2 k^4) / n$ | too many parameters for the rows |
-# | (A2) | $k^2 / n^{1 - \delta}$, for some $\delta > 0$ | the same; it follows from (A1) |
+# | (A2) | $k^2 / n^a$, for some $a < 1$ | the same; it follows from (A1) |
 # | (A3) | $k^2 / e^{2\beta_2}$ | the other leaves leaking in |
 # | (A4) | $k^3 \beta_2 / \beta_1$ | the blur round the cuts |
 #
@@ -325,8 +329,9 @@ for n in (1000, 10**6, 10**9):
 #
 # Two more theorems on the slides have the same flavour. That of Lugosi and Zeger is for an ordinary
 # network with one hidden layer, whose output is cut at $1/2$ by Eq. (0.4). The last one says how
-# fast the error falls: like $(\ln^6 n / n)^{2/(2+d)}$, for $d$ features. The slides call this free
-# of the dimension, but $d$ is in the exponent, so with many features the fall is very slow.
+# fast the error falls: with $d$ features it is like $(\ln^6 n / n)^{2/(2+d)}$ at worst. The slides
+# call this free of the dimension, but $d$ is in the exponent, so with many features the fall is
+# very slow.
 #
 # ## What to remember
 #

@@ -132,9 +132,9 @@ boards = {name: compare(load_dataset(name), methods=METHODS) for name in SETS}
 
 
 def show(measure, methods=METHODS):
-    print(f"{measure:16}", *(f"{name[:8]:>8}" for name in SETS))
+    print(f"{measure:16}", *(f"{name:>7}" for name in ("breast", "german", "pages", "satim.")))
     for method in methods:
-        print(f"{method:16}", *(f"{board.mean(method, measure):8.2f}" for board in boards.values()))
+        print(f"{method:16}", *(f"{board.mean(method, measure):7.2f}" for board in boards.values()))
 
 
 show("am")
@@ -154,9 +154,9 @@ plt.show()
 # %% [markdown]
 # Read the figure in three steps.
 #
-# 1. **Plain ERM is behind on every set,** and by most where the positives are rarest: they are a
-#    tenth of the rows in the lower two sets. This is the paper's main claim. On `breast_cancer`,
-#    with only 286 rows, even this gap could be luck.
+# 1. **Plain ERM is behind balanced ERM on every set,** and by most where the positives are rarest:
+#    they are a tenth of the rows in the lower two sets. This is the paper's main claim. On
+#    `breast_cancer`, with only 286 rows, even this gap could be luck.
 # 2. **The paper's cures are close to each other.** SMOTE invents rows and gains nothing over simply
 #    weighting them.
 # 3. **A flexible model wins where a line is too simple and there are rows enough to learn more,**
@@ -189,7 +189,7 @@ truth, score, answer = (
 area = np.mean(score[truth == 1, None] > score[truth == 0])  # over every pair; no scores tie
 assert np.isclose(area, auc_roc(truth, score))
 assert np.isclose(auc_roc(truth, answer), am(truth, answer))
-print(f"area from the scores {area:.3f}; from the answers {am(truth, answer):.3f}")
+print(f"area of the scores {area:.3f}, of the answers {am(truth, answer):.3f}")
 
 fig, ax = plt.subplots(figsize=(4.8, 4.2))
 ax.plot(*roc_curve(truth, score)[:2], label=f"scores: area {area:.3f}")
@@ -227,14 +227,14 @@ for name, reported in REPORTED.items():
 # slides give neither their training settings nor their splits, so we cannot rerun just what they
 # ran. The fair verdict is *not reproduced*, which is weaker than *wrong*.
 #
-# Their second table allows a check that needs no code. On simulated data, the net's "AUC" rises
+# Their second table allows a check that needs no training. On simulated data, the net's "AUC" rises
 # from 0.86 to 0.95 as the rare class shrinks from 20% to 5%. But TPR and TNR are each worked out
-# within one class, so the best possible AM does not depend on the class ratio, and fewer rare rows
-# only make it harder to reach. What does rise as a class gets rarer is accuracy, which is also what
-# the caption of the slides' figure says it shows.
+# within one class, so if only the class ratio changes, the best possible AM stays put, and fewer
+# rare rows make it harder to reach. What does rise as a class gets rarer is accuracy, which is also
+# what the caption of the slides' figure says it shows.
 
 # %%
-print("rare class  slides  accuracy of always answering 0")
+print("rare class  slides  accuracy of always 0")
 for p, reported in [(0.2, 0.86), (0.1, 0.92), (0.05, 0.95)]:
     print(f"{p:10.0%} {reported:7.2f} {1 - p:9.2f}")
 
