@@ -205,3 +205,8 @@ def test_a_weighted_bayes_risk_stays_finite_where_the_tilted_eta_rounds_to_one()
 
 def test_the_exponential_loss_is_infinite_far_out_without_a_warning():
     assert LOSSES["exponential"].value(1.0, np.array([-1e3])).tolist() == [np.inf]
+
+
+def test_the_conjugates_are_finite_where_a_row_does_not_pull_at_all():
+    assert LOSSES["logistic"].conjugate(1.0, np.array([0.0, -1.0])).tolist() == [0, 0]
+    assert LOSSES["exponential"].conjugate(1.0, np.array([0.0, -1.0])).tolist() == [0, -1]
