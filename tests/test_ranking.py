@@ -89,3 +89,10 @@ def test_columns_do_not_broadcast():
 def test_undefined_rankings_are_refused(measure, y, score, message):
     with pytest.raises(ValueError, match=message):
         measure(y, score)
+
+
+def test_the_slides_auc_is_the_area_of_the_answers_and_not_of_the_score():
+    y, score = [0, 0, 0, 1, 1], np.array([0.1, 0.2, 0.3, 0.4, 0.9])
+    sensitivity, specificity = 1 / 2, 3 / 3
+    assert auc_roc(y, score > 0.5) == (sensitivity + specificity) / 2
+    assert auc_roc(y, score) == 1
