@@ -6,8 +6,10 @@ import doctest
 import io
 import json
 import re
+import runpy
 import zipfile
 
+import numpy as np
 import pytest
 from checking import messages, student
 from grader import cli, flags, packing, reports
@@ -70,6 +72,22 @@ def test_the_handout_the_starter_and_the_model_answer_agree(name):
     assert listed == assignment.graded_functions
     assert sum(handout_points(name).values()) == 80
     assert flags.library_calls(model(name).encode(), listed) == []
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_failure_points_to_a_paragraph_that_the_student_has(name):
+    handout = (FOLDER / name / "README.md").read_text("utf-8")
+    checks = (FOLDER / name / f"test_{name}.py").read_text("utf-8")
+    tasks = re.findall(r"""Task\("(\w+)", "the handout, under '\1'""", checks)
+    assert [*tasks, "break_it"] == list(handout_points(name))
+    assert [task for task in tasks if f"**{task}.**" not in handout] == []
+
+
+def test_the_tools_read_a_column_of_labels_as_a_row():
+    a3, a5, a6 = (runpy.run_path(FOLDER / a / f"{a}_tools.py") for a in ("a3", "a5", "a6"))
+    assert a3["am_regret"](np.where(a3["POINTS"] > 0, 1, -1)) == pytest.approx(0, abs=1e-12)
+    y = np.array([1, 0, 0])
+    assert a5["am"](y, y[:, None]) == a6["am"](y, y[:, None]) == 1
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -13,6 +13,8 @@ from tests.course import edited, mark_sources, tasks_lost
 MISTAKES = {
     "a1": [
         ("rates", "on_negatives.count(-1)", "on_negatives.count(1)", "false positive rate"),
+        ("means", "return (tpr + tnr) / 2", "(tpr + tnr) / 2", "return statement is missing"),
+        ("means", "return (tpr + tnr) / 2", "return np.mean([])", "the mean of no rows"),
         ("means", "(tpr * tnr) ** 0.5", "tpr * tnr", "square root is missing"),
         ("classify", "s > threshold", "s >= threshold", "sign(0) = +1"),
         (
@@ -44,6 +46,7 @@ MISTAKES = {
         ("links", "np.exp(-2 * f)", "np.exp(-f)", "the logistic loss's link"),
         ("links", "np.clip((1 + f) / 2, 0, 1)", "(1 + f) / 2", "not clipped"),
         ("new_link", "    a, b = eta", "    q += 1\n    a, b = eta", "off by one"),
+        ("new_link", "    a, b = eta", "    q = q / (q - 1)\n    a, b = eta", "need that root"),
     ],
     "a3": [
         ("objective", "lam * (w @ w)", "lam * (w @ w + b * b)", "intercept b is penalised"),
@@ -51,6 +54,10 @@ MISTAKES = {
         ("gradient", "+ b))) / len(y)", "+ b)))", "1/n is missing"),
         ("plug_in", "eta_hat > p_hat", "eta_hat > 0.5", "at 1/2, not at p_hat"),
         ("plug_in", "eta_hat > p_hat", "eta_hat >= p_hat", "sign(0) = +1"),
+        ("plug_in", "p_hat = np.mean(y == 1)", "p_hat = y.mean()", "p_hat is y.mean()"),
+        ("plug_in", "y, np.ones(len(y)))\n    p", "y > 0, np.ones(len(y)))\n    p", "not 0 and 1"),
+        ("balanced", "X_new @ w + b > 0", "X_new * w + b > 0", "the shape is (1, 1)"),
+        ("balanced", "1 / (2 * share), 1 / (2 *", "1 / 2 * share, 1 / 2 * (", "bracket is missing"),
         ("balanced", "share = np.mean(y == 1)", "share = np.mean(y == -1)", "are swapped"),
         (
             "regret",
@@ -104,6 +111,7 @@ MISTAKES = {
         ("first_layer", '-split["threshold"]', 'split["threshold"]', "minus the threshold"),
         ("second_layer", "0.5 - depth", "-depth", "1/2 is missing"),
         ("second_layer", '("left", -1), ("right", 1)', '("left", 1), ("right", -1)', "are swapped"),
+        ("second_layer", "any(leaf is other for other in below)", "leaf in below", "use `is`"),
         ("output_layer", "values / 2, values.sum() / 2", "values, 0", "unlit leaf as 0"),
         (
             "forward",

@@ -86,9 +86,11 @@ def test_the_unpacked_handout_works_with_plain_pytest(name, gradescope, tmp_path
     untouched = run(python, "-m", "pytest", cwd=folder)
     assert untouched.returncode == 1
     assert re.search(r"^total +0 of 80$", untouched.stdout, re.M)
+    assert re.search(r"^explore +not ready", untouched.stdout, re.M)
     (folder / "starter.py").write_text(model(name), "utf-8")
     solved = run(python, "-m", "pytest", cwd=folder)
     assert solved.returncode == 0
+    assert re.search(r"^explore +ready", solved.stdout, re.M)
     assert re.search(r"^total +80 of 80$", solved.stdout, re.M)
 
 

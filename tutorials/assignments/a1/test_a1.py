@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from checking import BREAK_IT, Task, explore_check
 
-rates = Task("rates", "the definitions of TPR and TNR, Section 2.1 of the paper")
-means = Task("means", "the rows A-Mean and G-Mean of the paper's Table 1")
-classify = Task("classify", "footnote 3 of the paper: sign(z) = 1 if z > 0, and -1 otherwise")
-prior = Task("prior", "Eq. (2) of the paper")
-auc = Task("auc", "the handout's formula for AUC-ROC (the paper's Table 1)")
+rates = Task("rates", "the handout, under 'rates', and Chapter 1")
+means = Task("means", "the handout, under 'means', and Chapter 1")
+classify = Task("classify", "the handout, under 'classify', and Chapter 2")
+prior = Task("prior", "the handout, under 'prior'")
+auc = Task("auc", "the handout, under 'auc', and Chapter 1")
 
 labels = st.sampled_from([-1, 1])
 tenths = st.integers(0, 10).map(lambda i: i / 10)

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from checking import BREAK_IT, Task, explore_check
 
-losses = Task("losses", "Table 2 of the paper")
-derivatives = Task("derivatives", "Table 2 of the paper, and the chain rule through m = y f")
-risk = Task("risk", "'Cost-Sensitive Losses', Section 2.2 of the paper")
-links = Task("links", "'Proper and Strongly Proper Losses', Section 2.2 of the paper")
-new_link = Task("new_link", "the conditional risk L(eta, f), Section 2.2 of the paper")
+losses = Task("losses", "the handout, under 'losses', and Chapter 3")
+derivatives = Task("derivatives", "the handout, under 'derivatives', and Chapter 3")
+risk = Task("risk", "the handout, under 'risk', and Chapter 3")
+links = Task("links", "the handout, under 'links', and Chapter 3")
+new_link = Task("new_link", "the handout, under 'new_link', and Chapter 3")
 
 TABLE_2 = {
     "logistic": lambda m: np.log(1 + np.exp(-m)),
@@ -129,6 +129,7 @@ def check_power_link(student, eta, q):
         return best_score(lambda m: abs(1 - m) ** power, eta)
 
     slips = {"the power is off by one: differentiating turns q into q - 1": best(q + 1)}
+    slips["you raise to the power q - 1, where you need that root"] = best(1 + 1 / (q - 1))
     student.expect(student.power_link(eta=eta, q=q), best(q), slips)
 
 

@@ -30,7 +30,7 @@ def sample(n: int, seed: int = 0) -> tuple[Floats, Floats]:
 
 def am_regret(h: ArrayLike) -> float:
     """Return the exact AM-regret of a classifier, given as +1 or -1 for each row of POINTS."""
-    caught = np.where(np.asarray(h) == 1, IF_POSITIVE, IF_NEGATIVE)
+    caught = np.where(np.reshape(h, len(POINTS)) == 1, IF_POSITIVE, IF_NEGATIVE)
     return float(np.sum(np.maximum(IF_POSITIVE, IF_NEGATIVE) - caught) / 2)
 
 

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from checking import BREAK_IT, Task, explore_check
 
-objective = Task("objective", "line 3 of the paper's Algorithm 1, and the handout's J(w, b)")
-gradient = Task("gradient", "the handout's J(w, b), and the chain rule")
-plug_in = Task("plug_in", "Algorithm 1 of the paper, and footnote 3 for sign(0)")
-balanced = Task("balanced", "Algorithm 2 of the paper, and footnote 3 for sign(0)")
-regret = Task("regret", "'Cost-Sensitive Losses', Section 2.2 of the paper")
+objective = Task("objective", "the handout, under 'objective', and Chapter 4")
+gradient = Task("gradient", "the handout, under 'gradient', and Chapter 4")
+plug_in = Task("plug_in", "the handout, under 'plug_in', and Chapter 5")
+balanced = Task("balanced", "the handout, under 'balanced', and Chapter 6")
+regret = Task("regret", "the handout, under 'regret', and Chapter 2")
 
 halves = st.integers(-4, 4).map(lambda i: i / 2)
 labels = st.sampled_from([1, -1])
@@ -104,13 +104,17 @@ def run(student, algorithm, y, X_new, w=1.0, b=0.0):
     X, asked = np.arange(len(y), dtype=float)[:, None], []
 
     def fit(X, y, weights):
-        asked.append(weights)
+        asked.append((X, y, weights))
         return np.array([w]), b
 
     fit.__name__ = f"a fit that returns w=[{w}], b={b}"
     got = getattr(student, algorithm)(X=X, y=y, X_new=np.array(X_new), fit=fit)
     student.require(len(asked) == 1, "1 call of fit", len(asked))
-    return got, asked[0]
+    rows, targets, weights = asked[0]
+    student.expect(rows, X, what="the rows given to fit to be")
+    slips = {"fit takes labels of -1 and +1, not 0 and 1": y == 1}
+    student.expect(targets, y, slips, "the labels given to fit to be")
+    return got, weights
 
 
 def side(z):
@@ -134,6 +138,7 @@ def test_plug_in_fits_without_weights_and_cuts_at_the_prior(student, y, X_new, w
         "you cut eta_hat at 1/2, not at p_hat": side(f),
         "you cut at 1 - p_hat": side(f + cut),
         "you compare the score with p_hat, without the inverse link": side(f - p_hat),
+        "p_hat is y.mean(), but the labels are -1 and +1": side(1 / (1 + np.exp(-f)) - y.mean()),
     }
     student.expect(got, side(f - cut), slips)
 
@@ -152,6 +157,7 @@ def test_each_class_gets_half_of_the_total_weight(student, y):
         "p_hat and 1 - p_hat are swapped: the rare class needs more": len(y) / 2 / (len(y) - own),
         "the factor 1/2 is missing, which halves the penalty's effect": len(y) / own,
         "the weights include 1/n, which the objective applies already": 1 / 2 / own,
+        "a bracket is missing: 1 / 2 * p_hat is p_hat / 2": own / len(y) / 2,
     }
     student.expect(weights, len(y) / 2 / own, slips, "the weights given to fit to be")
 

@@ -11,10 +11,10 @@ from checking import BREAK_IT, Task, explore_check
 from checking.messages import Mistake
 from checking.randomness import without_shrinking
 
-undersample = Task("undersample", "the opening paragraph of the paper's Section 6")
-neighbours = Task("neighbours", "the handout, under 'neighbours'")
-smote = Task("smote", "the handout's equation for a new row, x_i + u (x_j - x_i)")
-validation = Task("validation", "the handout, under 'validation'")
+undersample = Task("undersample", "the handout, under 'undersample', and Chapter 7")
+neighbours = Task("neighbours", "the handout, under 'neighbours', and Chapter 7")
+smote = Task("smote", "the handout, under 'smote', and Chapter 7")
+validation = Task("validation", "the handout, under 'validation', and Chapter 7")
 
 seeds = st.integers(0, 9)
 samples = st.tuples(st.integers(1, 4), st.integers(0, 4)).flatmap(
@@ -154,7 +154,8 @@ def validate(student, fold):
 
     y = (-1) ** np.arange(len(fold))
     got = student.cross_validate(X=X, y=y, fold=fold, resample=add_children, score=sum_of_test_rows)
-    student.require(len(calls) == fold.max() + 1, "one call of score for each fold", len(calls))
+    count = fold.max() + 1
+    student.require(len(calls) == count, f"{count} calls of score, one for each fold", len(calls))
     for rows, labels in (part for call in calls for part in call):
         student.expect(labels, (-1) ** rows.astype(int), what="each row with its own label:")
     return got, [(sorted(train), sorted(test)) for (train, _), (test, _) in calls]
@@ -222,7 +223,7 @@ def sampler(k, keep, fault="", backwards=False):
     def near_miss(X, y):
         X, y = np.array(X, dtype=float), np.array(y)
         if X.ndim != 2 or y.shape != (len(X),) or set(y) - {1, -1} or np.sum(y == 1) < k:
-            raise ValueError(f"near_miss needs a 2-D X, labels of +1 and -1, and {k} positives")
+            raise ValueError(f"near_miss needs a 2-D X, labels +1 and -1, and {k} or more +1s")
         X = np.floor(X) if "rounds" in fault else X[:, :-1] if "last feature" in fault else X
         y = np.sort(y)[::-1] if "come first" in fault else y
         positives, negatives = np.flatnonzero(y == 1), np.flatnonzero(y == -1)

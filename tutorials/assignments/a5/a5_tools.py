@@ -22,5 +22,5 @@ def sample(positives: int, negatives: int, seed: int = 0) -> tuple[Floats, Label
 
 def am(y: Labels, pred: ArrayLike) -> float:
     """Return (TPR + TNR) / 2, for labels 1 and 0."""
-    right = np.asarray(pred) == y
+    right = np.reshape(pred, len(y)) == y
     return float(right[y == 1].mean() + right[y == 0].mean()) / 2

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from checking import BREAK_IT, Task, explore_check
 from checking.messages import show
 
-hellinger = Task("hellinger", "Eq. (0.5) of the slides")
-gini = Task("gini", "the handout's formula, which is Eq. (0.1) of the slides with Gini for entropy")
-split = Task("split", "Algorithm 1 (CBH) of the slides, and the handout's changes to it")
-grow = Task("grow", "Algorithm 2 (HDDT) of the slides, and the handout's stopping rules")
-predict = Task("predict", "the slide 'Traversing the HDDT'")
+hellinger = Task("hellinger", "the handout, under 'hellinger', and Chapter 10")
+gini = Task("gini", "the handout, under 'gini', and Chapter 10")
+split = Task("split", "the handout, under 'split', and Chapter 11")
+grow = Task("grow", "the handout, under 'grow', and Chapter 11")
+predict = Task("predict", "the handout, under 'predict', and Chapter 11")
 
 NAMES = "pos_left", "neg_left", "pos_right", "neg_right"
 # Both classes are in the node, and neither child is empty.

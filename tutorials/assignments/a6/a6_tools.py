@@ -51,7 +51,7 @@ def sample(n: int, seed: int) -> tuple[Floats, Floats]:
 
 def am(y: Floats, pred: ArrayLike) -> float:
     """Return (TPR + TNR) / 2, for labels 1 and 0 or True and False."""
-    right = np.asarray(pred) == y
+    right = np.reshape(pred, len(y)) == y
     return float(right[y == 1].mean() + right[y == 0].mean()) / 2
 
 

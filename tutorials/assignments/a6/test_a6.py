@@ -1,6 +1,7 @@
 """The checks for assignment 6. Run them with `python -m pytest`."""
 
 import cmath
+import copy
 
 import a6_tools as tools
 import numpy as np
@@ -9,11 +10,11 @@ from hypothesis import strategies as st
 
 from checking import BREAK_IT, Task, explore_check
 
-first = Task("first_layer", "the slide 'Input & First Hidden Layer': h(x) = x[feature] - threshold")
-second = Task("second_layer", "the slides 'Second Hidden Layer: partition AND-ing'")
-output = Task("output_layer", "the slide 'Output Layer'")
-forward = Task("forward", "the slide 'Finishing touches', and the handout's three equations")
-backward = Task("backward", "the handout's equations for the forward pass, and the chain rule")
+first = Task("first_layer", "the handout, under 'first_layer', and Chapter 12")
+second = Task("second_layer", "the handout, under 'second_layer', and Chapter 12")
+output = Task("output_layer", "the handout, under 'output_layer', and Chapter 12")
+forward = Task("forward", "the handout, under 'forward', and Chapter 13")
+backward = Task("backward", "the handout, under 'backward', and Chapter 13")
 
 quarters = st.sampled_from([0.5, 0.25, 0.75, 1.0, 0.0])
 
@@ -56,7 +57,8 @@ def wrong_turns(tree, u):
     return np.array([sum(1 - side * said[id(s)] for s, side in path) / 2 for path in turns(tree)])
 
 
-def check_second_layer(student, tree):
+def check_second_layer(student, tree, cause=""):
+    """A ``cause`` is blamed for any wrong value."""
     k = len(tools.leaves(tree))
     W2, b2 = student.parts(student.second_layer(tree=tree), "W2", "b2")
     W2, b2 = student.numbers(W2, (k, k - 1), "W2"), student.numbers(b2, (k,), "b2")
@@ -67,6 +69,7 @@ def check_second_layer(student, tree):
             "left and right are swapped: right is +1": 0.5 - 2 * wrong_turns(tree, -u),
             "each depth is one too large: it counts splits, not nodes": z - 1,
         }
+        slips = {cause: W2 @ u + b2} if cause else slips
         student.expect(W2 @ u + b2, z, slips, f"at u = {u.tolist()}, W2 @ u + b2 =")
 
 
@@ -78,7 +81,11 @@ def test_the_second_layer_of_one_split(student):
 @second(points=8)
 @given(trees())
 def test_the_second_layer_of_any_tree(student, tree):
-    check_second_layer(student, tree)
+    distinct = copy.deepcopy(tree)
+    for j, leaf in enumerate(tools.leaves(distinct)):
+        leaf["value"] = j / 4
+    check_second_layer(student, distinct)
+    check_second_layer(student, tree, "`in` or `index` confuses leaves of equal value; use `is`")
 
 
 @output(points=6)

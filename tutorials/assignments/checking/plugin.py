@@ -104,12 +104,16 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Non
     passed = {report.nodeid for report in terminalreporter.stats.get("passed", [])}
     earned: dict[str, float] = defaultdict(float)
     possible: dict[str, float] = defaultdict(float)
+    unfinished = set()
     for item in config.stash.get(CHECKS, []):
         task, points = worth(item)
+        if item.nodeid not in passed:
+            unfinished.add(task.name)
         earned[task.name] += points * (item.nodeid in passed)
         possible[task.name] += points
     terminalreporter.section("points")
     for name, most in possible.items():
-        marks = f"{earned[name]:g} of {most:g}" if most else "marked by your instructor"
+        state = "not ready to be" if name in unfinished else "ready to be"
+        marks = f"{earned[name]:g} of {most:g}" if most else f"{state} marked by your instructor"
         terminalreporter.line(f"{name:<14}{marks}")
     terminalreporter.line(f"{'total':<14}{sum(earned.values()):g} of {sum(possible.values()):g}")

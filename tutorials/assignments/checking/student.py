@@ -53,6 +53,20 @@ def close(got: Any, expected: Any) -> bool:
     return a is not None and a.shape == b.shape and bool(np.allclose(a, b, RELATIVE, ABSOLUTE))
 
 
+def oddities(got: Any, expected: Any) -> list[str]:
+    """Name the causes of a wrong value that any task can have.
+
+    >>> oddities([[1], [2]], [1, 2]), oddities(1, 2)
+    (['the shape is (2, 1), and should be (2,)'], [])
+    """
+    a, b = as_numbers(got), as_numbers(expected)
+    if a is None:
+        return []
+    if a.shape != b.shape:
+        return [f"the shape is {a.shape}, and should be {b.shape}"]
+    return ["nan comes from 0 / 0, or the mean of no rows"] if np.isnan(a).any() else []
+
+
 class Student:
     """A loaded submission. Any attribute that is not defined here is one of its functions."""
 
@@ -118,6 +132,8 @@ class Student:
 
     def fail(self, expected: str, got: Any, *causes: str) -> NoReturn:
         """Fail, with the latest call, what was expected in words, and what came instead."""
+        if got is None and not causes:
+            causes = ("a return statement is missing",)
         lines = [self.last_call(), f"Expected: {expected}", f"Got:      {show(got)}"]
         raise Mistake("\n".join([*lines, *(f"Perhaps:  {cause}" for cause in causes)]))
 
@@ -132,6 +148,7 @@ class Student:
         """Fail unless two values agree. ``slips`` maps common mistakes to the values they give."""
         if not close(got, expected):
             causes = [cause for cause, value in (slips or {}).items() if close(got, value)]
+            causes = causes or oddities(got, expected)
             self.fail(f"{what} {show(expected)}".strip(), got, *causes)
 
     def numbers(self, got: Any, shape: tuple[int, ...], what: str) -> Any:
