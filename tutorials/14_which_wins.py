@@ -223,9 +223,10 @@ for name, reported in REPORTED.items():
 
 # %% [markdown]
 # Read as AM, the slides' figures are above ours, and above every method in our contest. They lie
-# closer to our ROC areas. That hints that the table holds the other AUC, but does not prove it. The
-# slides give neither their training settings nor their splits, so we cannot rerun just what they
-# ran. The fair verdict is *not reproduced*, which is weaker than *wrong*.
+# closer to our ROC areas. That hints that the table holds the other AUC, but does not prove it. Our
+# net is untuned here, and the slides give neither their training settings nor their splits, so we
+# cannot rerun just what they ran. The fair verdict is *not reproduced*, which is weaker than
+# *wrong*.
 #
 # Their second table allows a check that needs no training. On simulated data, the net's "AUC" rises
 # from 0.86 to 0.95 as the rare class shrinks from 20% to 5%. But TPR and TNR are each worked out
