@@ -4,7 +4,28 @@
 Algorithms for Binary Classification under Class Imbalance* (ICML 2013). "The slides" are
 Chakraborty, *Hellinger Net: A Model for Imbalanced Learning*.
 
-Start reading at :mod:`reference.measures`; each module says what to read next.
+Start reading at :mod:`reference.measures`. Each module ends its opening text with the one to
+read next, and that chain passes through them all, in these parts:
+
+================================  =============================
+Starts at                         Part
+================================  =============================
+:mod:`reference.measures`         Measures and losses
+:mod:`reference.distributions`    Theory
+:mod:`reference.erm`              The paper's algorithms
+:mod:`reference.objective`        Solvers and kernels
+:mod:`reference.criteria`         Trees
+:mod:`reference.backprop`         Networks
+:mod:`reference.knn`              The slides' baselines
+:mod:`reference.datasets`         Data and comparisons
+:mod:`reference.experiment`       The paper's experiments
+:mod:`reference.slides_protocol`  The slides' experiments
+:mod:`reference.plots`            Figures
+:mod:`reference.tables`           Reading files
+:mod:`reference.inputs`           Plumbing
+================================  =============================
+
+To find an equation, a theorem or a slide by its name, see ``docs/map.md``.
 """
 
 from .ann import ANN, LugosiZegerNetwork

@@ -6,7 +6,8 @@ slide "Consistency Results for FeedForward Neural Network Classifier", Eq. (0.4)
 Notation: in Lugosi and Zeger's network ψ(z) = Σ c_i σ(a_i · z + b_i) + c_0, the output
 weights obey Σ abs(c_i) ≤ β, c_0 included.
 
-Read next: :mod:`reference.network_plots`.
+Read next: :mod:`reference.knn`, the first of the slides' other rivals. For real data, skip to
+:mod:`reference.datasets`.
 """
 
 from __future__ import annotations

@@ -3,7 +3,7 @@
 This is plumbing. Both formats declare each column with ``@attribute``, and list the rows
 after ``@data``. KEEL adds ranges after the types, and ``@inputs`` and ``@outputs``.
 
-You can skip this module. Read next: :mod:`reference.tables`.
+You can skip this module. Read next: :mod:`reference.columns`.
 """
 
 from __future__ import annotations

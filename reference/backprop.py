@@ -6,7 +6,7 @@ backpropagation). Every network in the library is one :class:`Network`.
 Notation: a layer takes rows ``a`` to ``activation(z)``, where z = a W + b. ``theta`` is all
 the weights and biases in one vector. ``delta`` is the slope of the loss in a layer's z.
 
-Read next: :mod:`reference.sgd`.
+Read next: :mod:`reference.tree_network`, which turns a tree into one.
 """
 
 from __future__ import annotations

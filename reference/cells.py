@@ -5,7 +5,7 @@ that we understand are all here.
 
 Notation: a ``mark`` is the decimal mark, "." or ",". The other one may separate thousands.
 
-You can skip this module. Read next: :mod:`reference.columns`.
+You can skip this module. Read next: :mod:`reference.delimited`.
 """
 
 from __future__ import annotations

@@ -4,7 +4,7 @@ Each command is two functions: one declares its arguments, and one runs it. Resu
 standard output and progress to standard error. A mistake in the input ends in one line and
 exit status 2.
 
-Read next: :mod:`reference.comparison`.
+You can skip this module. Read next: ``docs/guide.md``. This is the last module.
 """
 
 from __future__ import annotations

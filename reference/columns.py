@@ -4,7 +4,7 @@ This is plumbing, with one lesson in it. Files are often sorted by class, or wer
 one class at a time. A row number, a name or a date then predicts the class perfectly, and a
 model that uses it has learnt nothing. Such columns are left out unless the user keeps them.
 
-You can skip this module. Read next: :mod:`reference.tables`.
+You can skip this module. Read next: :mod:`reference.inputs`.
 """
 
 from __future__ import annotations

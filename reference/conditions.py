@@ -11,7 +11,7 @@ places where a loss overflows or a ratio is 0/0; those say nothing, and are pass
 Notation: as in :mod:`reference.loss`. A ``link`` maps an array of η to scores, and is the
 loss's own best score unless given. For a loss that takes probabilities, pass ``lambda eta: eta``.
 
-Read next: :mod:`reference.strategies`.
+Read next: :mod:`reference.strategies`, for testing a statement of your own.
 """
 
 from __future__ import annotations

@@ -6,7 +6,7 @@ the logistic loss and λ = 1/√n. The regret is exact, so no test set adds nois
 Notation: a ``draw`` is one distribution and one sample of n rows from it. Every distribution
 has Δ = 1, so the best AM is always Φ(1) = 0.841. The paper leaves Δ to chance.
 
-Read next: :mod:`reference.other_losses` and :mod:`reference.ring`, which go beyond the paper.
+Read next: :mod:`reference.other_losses`, which goes beyond the paper.
 """
 
 from __future__ import annotations

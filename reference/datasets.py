@@ -6,7 +6,7 @@ and three of NASA's software defect sets. ``data/README.md`` gives their credit 
 Notation: ``y`` is 1 for the positive class, which is the rare one, and 0 for the rest.
 Nothing here is scaled or filled in, because that must be learnt from training rows alone.
 
-Read next: :mod:`reference.scaling`, which does it, and :mod:`reference.comparison`.
+Read next: :mod:`reference.scaling`, which does it.
 """
 
 from __future__ import annotations

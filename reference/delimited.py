@@ -4,7 +4,7 @@ This is plumbing round the standard ``csv`` module. The first rows show the deli
 width, and whether a title or a header stands above the data. Every line that is passed over,
 unless it is blank, gets a note.
 
-You can skip this module. Read next: :mod:`reference.columns`.
+You can skip this module. Read next: :mod:`reference.headers`.
 """
 
 from __future__ import annotations

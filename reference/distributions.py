@@ -7,7 +7,7 @@ A *rule* is a function of x: a classifier ``h``, a score ``f`` or an estimate ``
 On finitely many points a rule is an array with one entry per point, and every expectation is
 a sum. A score stands for the classifier sign(f), so ``h`` may be ±1, 0/1 or any scores.
 
-Read next: :mod:`reference.gaussians` for the other distribution, or :mod:`reference.regret`.
+Read next: :mod:`reference.normal`, or skip that tool and go to :mod:`reference.gaussians`.
 """
 
 from __future__ import annotations

@@ -12,7 +12,8 @@ All three learners minimise a mean loss plus λ‖f‖², and compare the score 
 Notation: ``lam`` is λ, ``f`` the learnt score, ``eta_hat`` is η̂ and ``p_hat`` is p̂. The work that
 they share (kernels, the search for λ, reporting) is in :mod:`reference.learner`.
 
-Read next: :mod:`reference.sampling`, for the rival cures.
+Read next: :mod:`reference.learner`, for the work that they share. For the rival cures, skip to
+:mod:`reference.sampling`.
 """
 
 from __future__ import annotations

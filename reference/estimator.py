@@ -1,13 +1,15 @@
 """What does every classifier here have in common?
 
+Source: scikit-learn's conventions for estimators.
+
 A small protocol, the same as scikit-learn's, so that its tools work on our models though
-we never import it. A model is a dataclass of settings. ``fit`` adds attributes that end in
+we do not need it. A model is a dataclass of settings. ``fit`` adds attributes that end in
 an underscore.
 
 Notation: ``classes_`` holds the user's two labels, sorted. Inside, ``classes_[1]`` is
 y = +1, so scores and ``eta_hat`` point to it whether or not it is the rare class.
 
-Read next: :mod:`reference.selection`.
+Read next: :mod:`reference.wrapper`.
 """
 
 from __future__ import annotations
@@ -76,7 +78,7 @@ def clone(model: Model) -> Model:
 
 @dataclasses.dataclass(eq=False, repr=False)
 class Estimator:
-    """Anything with settings: a classifier, a sampler or a scaler."""
+    """Anything with settings: a classifier or a sampler."""
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the settings; if ``deep``, those of inner models too, as ``outer__inner``."""

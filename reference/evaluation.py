@@ -5,7 +5,7 @@ Source: Menon et al., Section 2.1 and Table 1.
 Notation: the positive class is the rare one unless ``pos_label`` says otherwise. A model's
 scores point to ``classes_[1]``, which may be either class, so they are turned round here.
 
-Read next: :mod:`reference.scaling`.
+Read next: :mod:`reference.methods`.
 """
 
 from __future__ import annotations

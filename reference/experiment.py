@@ -8,6 +8,9 @@ It is a module with two functions, and a row in :data:`reference.reproduce.EXPER
 A record is one row of the raw CSV file. A report is worked out from the records alone, titles
 included, so it cannot say more than was measured.
 
+Notation: as a function's name, ``measure`` is the verb. Anywhere else a measure is one of the
+paper's Table 1, such as AM.
+
 You can skip this module. Read next: :mod:`reference.convergence`, the first experiment.
 """
 

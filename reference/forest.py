@@ -7,7 +7,7 @@ Su, Ju, Liu and Yu (2015). Their other settings are not known.
 Notation: each tree grows on a *bag* of n rows drawn with replacement, and each node tries
 only a few features. The forest's estimate of η is the mean of its trees' estimates.
 
-Read next: :mod:`reference.hellinger_net`.
+Read next: :mod:`reference.backprop`, where the networks begin.
 """
 
 from __future__ import annotations

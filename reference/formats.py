@@ -3,7 +3,7 @@
 This is plumbing. Its one rule is that users' words stay words and users' files stay whole:
 no cell becomes a formula, a tag or a terminal command, and no file is overwritten.
 
-You can skip this module. Read next: :mod:`reference.plots`.
+You can skip this module. Read next: :mod:`reference.reproduce`.
 """
 
 from __future__ import annotations

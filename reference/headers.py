@@ -3,7 +3,7 @@
 This is plumbing. A wrong guess either loses an example or makes one up, so each column
 votes, and where the votes conflict the user is asked.
 
-You can skip this module. Read next: :mod:`reference.delimited`.
+You can skip this module. Read next: :mod:`reference.arff`.
 """
 
 from __future__ import annotations

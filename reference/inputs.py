@@ -8,7 +8,7 @@ scikit-learn's conformance checks search for.
 Notation: users' labels are any two values. Inside the library they are the paper's
 ``y`` = +1 or -1, and ``X`` has one row for each of the n examples.
 
-You can skip this module on a first reading. Read next: :mod:`reference.measures`.
+You can skip this module on a first reading. Read next: :mod:`reference.estimator`.
 """
 
 from __future__ import annotations

@@ -6,7 +6,8 @@ Source: Nadeau and Bengio, "Inference for the Generalization Error", Machine Lea
 Notation: two methods are scored on the same J splits, each with n_train training rows and
 n_test test rows. d_j is the difference of their scores on split j, and s² its sample variance.
 
-Read next: :mod:`reference.comparison`.
+Read next: :mod:`reference.experiment`, or skip to the first experiment,
+:mod:`reference.convergence`.
 """
 
 from __future__ import annotations

@@ -8,7 +8,7 @@ Notation: both classes are cut into subclasses of about one size. Subclass i has
 and a share p_i of the rows. S_b is the scatter between subclasses of opposite classes, and
 S_x that of all rows about the midpoint of the two class means.
 
-Read next: :mod:`reference.comparison`.
+Read next: :mod:`reference.datasets`, for real data to try them all on.
 """
 
 from __future__ import annotations

@@ -3,10 +3,11 @@
 Source: Menon et al., line 2 of both algorithms (select a loss, a kernel and λ), the argmin
 that follows it, and Section 6.2 for the search over λ.
 
-Notation: as in :mod:`reference.objective`. The three learners differ only in the loss that
-they minimise and in where they cut the score, so this module does everything else.
+Notation: ``P`` is the regularised risk, an :class:`~reference.objective.Objective`, and a *gap*
+bounds how far P is above its minimum. The three learners differ only in the loss that they
+minimise and in where they cut the score, so this module does everything else.
 
-Read next: :mod:`reference.erm`, which is the part to read beside the paper.
+Read next: :mod:`reference.selection`, for the search over λ.
 """
 
 from __future__ import annotations

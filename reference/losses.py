@@ -1,12 +1,12 @@
-"""Which losses does the paper use, and how are they weighted for a rare class?
+"""Which losses does the paper use?
 
-Source: Menon et al., Table 2, and Section 2.2 for the 0-1, cost-sensitive and balanced losses.
+Source: Menon et al., Table 2, and Section 2.2 for the 0-1 loss.
 
 Notation: as in :mod:`reference.loss`. Each loss of Table 2 depends only on the margin
 ``y * f``, which is positive when the score has the right sign. In a conjugate,
 ``a = -y * u`` is how hard an example pulls its margin up.
 
-Read next: :mod:`reference.distributions` for the theory, or :mod:`reference.erm` to train.
+Read next: :mod:`reference.weighting`, for their cost-sensitive and balanced forms.
 """
 
 from __future__ import annotations

@@ -4,6 +4,8 @@ Source: Menon et al., Section 6, for the linear methods.
 
 ``compare`` and the command line take these names. To offer another, add a row to a table.
 
+Notation: a *method* is a name such as "smote", and a *model* is the classifier that it builds.
+
 Read next: :mod:`reference.comparison`.
 """
 

@@ -10,7 +10,7 @@ matrix product ranks the rows for a block of queries, and only the close calls a
 exactly. With few columns, most pairs are never looked at. On a first reading, the two
 public functions are all you need.
 
-Read next: :mod:`reference.sampling`.
+Read next: :mod:`reference.objective`, where the solvers begin.
 """
 
 from __future__ import annotations

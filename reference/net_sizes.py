@@ -8,7 +8,8 @@ the change. The step size is held too, though a larger β makes each step count 
 
 Notation: k is ``max_leaves``; a small set's tree may stop short of it.
 
-Read next: ``docs/results.md``, for the verdicts.
+Read next: :mod:`reference.plots`, though the mathematics ends here. ``docs/results.md`` gives
+the verdicts.
 """
 
 from __future__ import annotations

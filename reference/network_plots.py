@@ -4,7 +4,7 @@ Source: Chakraborty, the figures of the slides "From HDDT to Hellinger Net".
 
 Notation: as in :mod:`reference.tree_network`. Only the tree's own edges are drawn.
 
-Read next: :mod:`reference.comparison`.
+Read next: :mod:`reference.paper_plots`.
 """
 
 from __future__ import annotations

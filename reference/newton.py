@@ -3,11 +3,12 @@
 It also uses the curvature H = ∇²P, and steps to the bottom of the bowl that fits P where it
 stands. That step is the same in any units, so unscaled features and a tiny λ do not slow it.
 
-Source: the paper says only "argmin".
+Source: the paper says only "argmin". This is the textbook method, with a line search.
 
-Notation: as in :mod:`reference.descent`.
+Notation: as in :mod:`reference.objective`; ``g`` is the gradient and ``t`` the step size.
 
-Read next: :mod:`reference.curvature` for how H is reused, or :mod:`reference.hinge_solver`.
+Read next: :mod:`reference.curvature`, for how H is reused, or skip to
+:mod:`reference.hinge_solver`.
 """
 
 from __future__ import annotations

@@ -1,8 +1,8 @@
-"""What do the figures of the paper's experiments share?
+"""What do the figures of the experiments share?
 
-Each algorithm has one name, one colour and one marker wherever it appears.
+Each of the paper's algorithms has one name, one colour and one marker wherever it appears.
 
-You can skip this module. Read next: :mod:`reference.convergence`.
+You can skip this module. Read next: :mod:`reference.tables`, for reading a file of your own.
 """
 
 from __future__ import annotations

@@ -3,7 +3,7 @@
 This is plumbing: one ordered map. A task's result must depend on its arguments alone, seeds
 included. Then it does not matter which worker runs it, or how many there are.
 
-You can skip this module. Read next: :mod:`reference.comparison`.
+You can skip this module. Read next: :mod:`reference.formats`.
 """
 
 from __future__ import annotations

@@ -2,10 +2,10 @@
 
 Source: Menon et al., Section 6.2, which uses Platt scaling (Platt, 1999) for the hinge loss.
 
-Notation: η̂ = σ(slope · score + offset). This is logistic regression on one feature, so the
-objective and the solver are the ones we already have.
+Notation: η̂ = σ(slope · score + offset). This is logistic regression on one feature, so it
+uses the same objective and solver as the learners do.
 
-Read next: :mod:`reference.erm`.
+Read next: :mod:`reference.tuned`.
 """
 
 from __future__ import annotations

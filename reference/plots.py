@@ -8,7 +8,7 @@ In a notebook, call :func:`use_style` once. In a module, put ``@styled()`` on th
 that draws, which leaves the user's own settings alone. ``import reference`` does not load
 this module, since it needs Matplotlib.
 
-Read next: :mod:`reference.cli`.
+You can skip this module. Read next: :mod:`reference.tree_plots`.
 """
 
 from __future__ import annotations

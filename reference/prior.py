@@ -6,7 +6,7 @@ Notation: ``p`` = P(y = 1) is the prior and ``p_hat`` its estimate from a sample
 ``eta`` = P(y = 1 | x) is the probability at one point. The classifier with the best AM is
 sign(η - p), which is why both of the paper's algorithms need ``p_hat``.
 
-Read next: :mod:`reference.losses`.
+Read next: :mod:`reference.loss`, for what a learner minimises.
 """
 
 from __future__ import annotations

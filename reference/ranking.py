@@ -6,7 +6,7 @@ Notation: a score rises with the positive class. Each threshold t turns it into 
 classifier, "positive if score ≥ t", and a curve visits them all. Rows with equal scores
 cross a threshold together, so the order of the rows never matters.
 
-Read next: :mod:`reference.prior`.
+Read next: :mod:`reference.prior`, for the number p on which all the rest turns.
 """
 
 from __future__ import annotations

@@ -6,17 +6,18 @@ of the report are written, so an interrupted run keeps them.
 To add an experiment, write a module as :mod:`reference.experiment` describes, and add a row to
 ``EXPERIMENTS``. Modules are named here and imported when they run, since they need Matplotlib.
 
-Read next: :mod:`reference.experiment`.
+You can skip this module. Read next: :mod:`reference.cli`.
 """
 
 from __future__ import annotations
 
 import argparse
 import importlib
+import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .datasets import Dataset, catalogue
 from .experiment import UNBUNDLED, Record, Report, Run
@@ -47,6 +48,11 @@ EXPERIMENTS = {
     "net-sizes": Experiment("net_sizes", "Hellinger Net with larger trees and betas"),
 }
 REDUCED = "Reduced run (--quick): too small to judge a claim by"
+# The settings of read_table that take a value. Its messages may advise any of them.
+READING = {
+    **{"target": "COLUMN", "positive": "VALUE", "drop": "A,B", "keep": "A,B", "categories": "A,B"},
+    **{"missing": "TEXT", "skip": "N", "delimiter": "CHAR", "decimal": "MARK", "encoding": "NAME"},
+}
 
 
 def reproduce(names: Sequence[str], run: Run, folder: Path) -> Path:
@@ -107,12 +113,12 @@ def declare_reproduce(parser: argparse.ArgumentParser) -> None:
     add("--sets", metavar="A,B", help="use only these of an experiment's real data sets")
     add("--splits", type=int, metavar="N", help="random splits of each real data set")
     add("--draws", type=int, metavar="N", help="synthetic samples, or runs of a sampler per split")
-    for option, value, meaning in [
-        ("--data", "FILE", f"your copy of one of {', '.join(UNBUNDLED)}; repeat for more"),
-        ("--target", "COLUMN", "the label column of that copy, by name or number from 1"),
-        ("--positive", "VALUE", "its positive class (default: the rarer)"),
-    ]:
-        add(option, action="append", default=[], metavar=f"SET={value}", help=meaning)
+    about = f"A SET is one of {', '.join(UNBUNDLED)}. 'compare --help' explains how a FILE is read."
+    add = parser.add_argument_group("for your own copy of a set", textwrap.fill(about)).add_argument
+    for option, value in {"data": "FILE", **READING}.items():
+        add(f"--{option}", action="append", default=[], metavar=f"SET={value}")
+    for option in ("--header", "--no-header"):
+        add(option, action="append", default=[], metavar="SET", choices=UNBUNDLED)
 
 
 def run_reproduce(arguments: argparse.Namespace) -> None:
@@ -134,28 +140,41 @@ def run_reproduce(arguments: argparse.Namespace) -> None:
 
 def _own_sets(arguments: argparse.Namespace) -> dict[str, Dataset]:
     """Read the user's copies, each under the name that the documents give it."""
-    files, targets, positives = (
-        _by_set(option, getattr(arguments, option)) for option in ("data", "target", "positive")
-    )
-    if stray := sorted({*targets, *positives} - set(files)):
+    files, settings = dict(_by_set("data", arguments.data)), _reading(arguments)
+    if stray := sorted(settings.keys() - files.keys()):
         raise ValueError(f"{stray[0]} has no file; add --data {stray[0]}=FILE")
     own = {}
     for name, path in files.items():
-        own[name] = replace(read_table(path, targets.get(name), positives.get(name)), name=name)
+        own[name] = replace(read_table(path, **settings.get(name, {})), name=name)
         # Said now, so that a wrong reading can be stopped before the fits.
         print(*map(printable, [repr(own[name]), *own[name].notes]), sep="\n", flush=True)
     return own
 
 
-def _by_set(option: str, texts: Sequence[str]) -> dict[str, str]:
+def _reading(arguments: argparse.Namespace) -> dict[str, dict[str, Any]]:
+    """Return the settings of ``read_table`` for each set that has any."""
+    settings: dict[str, dict[str, Any]] = {}
+    for option in READING:
+        for name, value in _by_set(option, getattr(arguments, option)):
+            own = settings.setdefault(name, {})
+            if option in ("drop", "keep", "categories", "missing"):  # these may be repeated
+                own.setdefault(option, []).append(value)
+            else:
+                own[option] = int(value) if option == "skip" and value.isdecimal() else value
+    for name in arguments.header + arguments.no_header:
+        settings.setdefault(name, {})["header"] = name in arguments.header
+    return settings
+
+
+def _by_set(option: str, texts: Sequence[str]) -> list[tuple[str, str]]:
     """Split each SET=VALUE.
 
     >>> _by_set("data", ["pima=a=b.csv"])
-    {'pima': 'a=b.csv'}
+    [('pima', 'a=b.csv')]
     """
     pairs = [text.partition("=") for text in texts]
     for name, _, value in pairs:
         check_choice(f"the set in --{option} SET=...", name, UNBUNDLED)
         if not value:
             raise ValueError(f"--{option} {name} has no value; write --{option} {name}=...")
-    return {name: value for name, _, value in pairs}
+    return [(name, value) for name, _, value in pairs]

@@ -9,7 +9,8 @@ in which the rare class is common. :class:`Resampled` prevents both.
 Notation: ``prior_`` is the share of ``classes_[1]`` in the rows given, and ``resampled_prior_``
 its share in the rows that the classifier saw.
 
-Read next: :mod:`reference.splits`, where the slides begin, or :mod:`reference.comparison`.
+Read next: :mod:`reference.neighbours`, or skip to :mod:`reference.objective` for the solvers,
+or to :mod:`reference.criteria` for the slides.
 """
 
 from __future__ import annotations

@@ -1,12 +1,14 @@
 """How do we fill gaps and even out units without looking at the test rows?
 
+Source: none. Menon et al. do not say how they scale features in Section 6.2.
+
 The penalty λ‖w‖² and every distance depend on the columns' units, and no learner here takes
 a missing value. Both are mended with numbers learnt from data: a median, a mean and a
 standard deviation per column. Learning them inside ``fit`` keeps test rows out of them.
 
 Notation: column j of ``X`` becomes z = (x - mean_j) / sd_j, with median_j in place of NaN.
 
-Read next: :mod:`reference.comparison`, which wraps every method in :class:`Prepared`.
+Read next: :mod:`reference.evaluation`.
 """
 
 from __future__ import annotations

@@ -1,5 +1,7 @@
 """What did a comparison find?
 
+Source: Menon et al., Section 6.2, which averages each measure over the splits.
+
 A :class:`Scoreboard` keeps every method's every measure on every split. Means, spreads,
 paired differences and the one-sentence finding are all worked out from those.
 

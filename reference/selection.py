@@ -6,7 +6,7 @@ Notation: a split is a pair of arrays of row numbers, (training, held out). All 
 stratified, since a held-out part without a rare row has no AM. They depend on which rows
 share a class and not on what the classes are called.
 
-Read next: :mod:`reference.objective`.
+Read next: :mod:`reference.platt`.
 """
 
 from __future__ import annotations

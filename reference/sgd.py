@@ -10,7 +10,7 @@ Notation: descent minimises, over the weights θ,
 A weight's *freedom*, from 0 to 1, also multiplies its step. At 0 the weight never moves,
 which is how a network keeps to the edges of its tree.
 
-Read next: :mod:`reference.training`.
+Read next: :mod:`reference.ranks`.
 """
 
 from __future__ import annotations

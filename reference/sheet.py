@@ -5,7 +5,7 @@ the turning of rows into columns.
 
 Notation: lines and columns count from 1, as an editor shows them.
 
-You can skip this module. Read next: :mod:`reference.delimited` and :mod:`reference.arff`.
+You can skip this module. Read next: :mod:`reference.cells`.
 """
 
 from __future__ import annotations

@@ -9,7 +9,7 @@ So n coordinates are always enough.
 Notation: a space gives the solver ``features``, the coordinates of the training rows in an
 orthonormal basis, so that ‖f‖ = ‖w‖. Afterwards ``function(w)`` turns the answer into f.
 
-Read next: :mod:`reference.platt`.
+Read next: :mod:`reference.criteria`, where the slides begin.
 """
 
 from __future__ import annotations

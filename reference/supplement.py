@@ -10,7 +10,8 @@ Where w = 0 minimises the hinge loss, an exact solver gives Platt scaling nothin
 while one that stops early leaves a tiny w whose direction Platt scaling magnifies. Such
 plug-in cells measure the solver, so they are set apart.
 
-Read next: ``docs/results.md``, which explains each far cell.
+Read next: :mod:`reference.slides_protocol`, where the slides' experiments begin.
+``docs/results.md`` explains each far cell.
 """
 
 from __future__ import annotations

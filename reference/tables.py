@@ -1,5 +1,7 @@
 """How do I try all this on my own file?
 
+Source: none. ``docs/files.md`` lists the formats and the limits.
+
 :func:`read_table` turns delimited text, ARFF or KEEL into a
 :class:`~reference.datasets.Dataset`. It never changes a column's type or drops a row in
 silence: it says what it did in ``notes``, or stops with the line and the column.
@@ -7,7 +9,8 @@ silence: it says what it did in ``notes``, or stops with the line and the column
 Notation: the target is the column of labels. Messages name options as the command line
 spells them, so ``--drop`` is ``drop=`` in Python.
 
-Read next: :mod:`reference.comparison`.
+Read next: :mod:`reference.sheet`, for the first step, or skip the reading of files and go to
+:mod:`reference.inputs`.
 """
 
 from __future__ import annotations

@@ -9,7 +9,7 @@ in the measure, which gives an equation t = T(rates at t). Only for AM is T a co
 AM, F1 and G-TP/PR peak at a corner of the ROC curve, which is a threshold rule. GM, HM and QM
 are concave, and can peak inside an edge. To get there, toss a coin on the atom η = t.
 
-Read next: :mod:`reference.tuned`, which learns the threshold from a sample.
+Read next: :mod:`reference.erm`, for the paper's two algorithms.
 """
 
 from __future__ import annotations

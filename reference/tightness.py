@@ -7,6 +7,9 @@ Two kinds of case go in. Random distributions on one to three points, with rando
 close to equality. The two algorithms' fits on Section 6.1's Gaussians show what is usual, and
 give Lemma 2's three terms as n grows.
 
+Notation: as in :mod:`reference.bounds`. A case's ``ratio`` is the left side over the right: 1
+at equality, and above 1 only if the bound fails.
+
 Read next: :mod:`reference.protocol`, for real data.
 """
 

@@ -1,5 +1,8 @@
 """What happens between ``fit`` and a fitted network?
 
+Source: Chakraborty, slide "Hellinger Net Algorithm", for training by descent. The scaling by
+ranks, the penalty and the recentring are ours.
+
 The rows are scaled, a subclass supplies the starting network, and descent trains it. Two
 things are then settled on held-out folds. One is the strength of the penalty. The other is
 the output's bias: a network learns its few rare rows by heart, so new rare rows score lower
@@ -9,7 +12,7 @@ Notation: the output f is a log-odds under the logistic loss, and a probability 
 m = 4 n p̂ (1 - p̂) is the size of a balanced sample that says as much about the difference
 between the class means. It is about four times the number of rare rows.
 
-Read next: :mod:`reference.tree_network`, or :mod:`reference.ann` for ordinary networks.
+Read next: :mod:`reference.hellinger_net`.
 """
 
 from __future__ import annotations

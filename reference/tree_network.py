@@ -10,7 +10,8 @@ the step from -1 to +1 at 0,
     v_j = τ(Σ_i b_ij u_i - l_j + 1/2)        did x take every turn on the way to leaf j?
     t   = Σ_j (Ȳ_j / 2) v_j + Σ_j Ȳ_j / 2    the value Ȳ of that one leaf
 
-Read next: :mod:`reference.hellinger_net`.
+Read next: :mod:`reference.sgd`, for how it is trained, or skip to
+:mod:`reference.hellinger_net`.
 """
 
 from __future__ import annotations

@@ -5,7 +5,7 @@ Source: Chakraborty, slides "Partitioned Input Space & HDDT" and "Simulation Stu
 Notation: the second of the two sorted classes is drawn in ``POSITIVE``, the first in
 ``NEGATIVE``. A function that takes ``ax`` draws there, or on a new figure, and returns it.
 
-Read next: :mod:`reference.plots`, for the style.
+Read next: :mod:`reference.network_plots`.
 """
 
 from __future__ import annotations

@@ -9,7 +9,7 @@ model, so each row is scored by a copy of the model that has not seen it.
 Notation: ``cut_`` is the threshold on the inner classifier's score for ``classes_[1]``, and
 ``threshold_`` is the same threshold as a probability.
 
-Read next: :mod:`reference.sampling`.
+Read next: :mod:`reference.sampling`, for the rival cures.
 """
 
 from __future__ import annotations

@@ -6,7 +6,8 @@ Notation: the cost ``c`` falls on negatives, that is on false positives, and 1 -
 positives. Weighting a loss is the same as changing the class ratio: the weighted loss at η
 behaves like the plain loss at a tilted η̃, which is 1/2 exactly where η = c.
 
-Read next: :mod:`reference.distributions` for the theory, or :mod:`reference.erm` to train.
+Read next: :mod:`reference.distributions`, where the theory begins. To train first, skip to
+:mod:`reference.erm`.
 """
 
 from __future__ import annotations

@@ -1,11 +1,11 @@
 """How does one classifier hand its work on to another?
 
-``Prepared`` and ``Resampled`` each do something to the rows and then call an inner classifier,
+``Prepared``, ``Resampled`` and ``TunedThreshold`` each add one step to an inner classifier,
 which may be ours or another library's. The calling is here, once.
 
 Notation: ``classifier`` is the model as the user gave it, and ``classifier_`` its fitted copy.
 
-You can skip this module. Read next: :mod:`reference.scaling`.
+You can skip this module. Read next: :mod:`reference.parallel`.
 """
 
 from __future__ import annotations
