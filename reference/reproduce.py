@@ -147,7 +147,7 @@ def _own_sets(arguments: argparse.Namespace) -> dict[str, Dataset]:
     for name, path in files.items():
         own[name] = replace(read_table(path, **settings.get(name, {})), name=name)
         # Said now, so that a wrong reading can be stopped before the fits.
-        print(*map(printable, [repr(own[name]), *own[name].notes]), sep="\n", flush=True)
+        print(own[name], flush=True)
     return own
 
 

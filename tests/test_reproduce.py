@@ -114,6 +114,24 @@ def test_a_users_copy_is_read_as_told_and_run(capsys):
     assert "Not run" not in capsys.readouterr().out
 
 
+def test_a_users_copy_takes_every_option_that_the_reader_may_advise(monkeypatch):
+    text = "by hand\nid:âge:ward:a:b:ill\n1:1,5:7:0:0:no\n2:x:8:0:0:no\n3:2,5:7:0:0:yes\n"
+    Path("p.csv").write_text(text, encoding="cp1252")
+    options = "data=p.csv target=ill positive=no drop=a drop=b keep=id categories=ward missing=x"
+    options += " skip=1 delimiter=: decimal=, encoding=cp1252"
+    words = [word.replace("=", "=pima=") for word in options.split()]
+    runs = []
+    monkeypatch.setattr("reference.reproduce.reproduce", lambda _, run, __: runs.append(run))
+    assert main(["reproduce", "--header", "pima", *(f"--{word}" for word in words)]) == 0
+    data = runs[0].own["pima"]
+    np.testing.assert_array_equal(data.X, [[1, 1.5, 1, 0], [2, np.nan, 0, 1], [3, 2.5, 1, 0]])
+    assert data.y.tolist() == [1, 1, 0]
+
+    Path("p.csv").write_text("a,b\nc,d\nc,b\nc,b\n")
+    assert main(["reproduce", "--data", "pima=p.csv", "--no-header", "pima"]) == 0
+    assert runs[1].own["pima"].y.tolist() == [0, 1, 0, 0]
+
+
 def test_sets_limits_the_data_and_may_not_leave_none():
     run = Run(sets=["car", "pc1"])
     assert [data.name for data in run.datasets(["thyroid", "car", "pima"])] == ["car"]
@@ -134,6 +152,8 @@ def test_sets_limits_the_data_and_may_not_leave_none():
         ("--data pima", "--data pima=..."),
         ("--data pima=absent.csv", "absent.csv"),
         ("--target pima=3", "--data pima=FILE"),
+        ("--no-header pima", "--data pima=FILE"),
+        ("--keep id", "--keep SET=..."),
     ],
 )
 def test_a_mistake_is_one_line_before_anything_is_written(capsys, arguments, message):
