@@ -1,11 +1,13 @@
 # %% [markdown]
 # # 8. How can a computer test a theorem?
 #
-# So far the theorems came from the paper. Now you will make one. You will state a conjecture, let
-# the computer break it, read the counterexample, repair the claim, and find out whether the repair
-# can be improved. The method is called *property-based testing*.
+# So far we have followed the paper's proofs. Now you will hunt for a theorem yourself. You will
+# state a conjecture, let the computer break it, read the counterexample, repair the claim, and find
+# out whether the repair can be improved. The method is called *property-based testing*.
 #
-# **Have open:** the paper's Lemma 4. **Time:** about 30 minutes.
+# **Have open:** the paper's Lemma 4.
+#
+# **Time:** about 30 minutes.
 
 # %%
 import matplotlib.pyplot as plt
@@ -26,17 +28,17 @@ use_style()
 # rule with the best AM answers $+1$ where $\eta(x) > p$. Suppose that we know $p$, but have only an
 # estimate $\hat\eta$, and answer $+1$ where $\hat\eta(x) > p$. Two numbers describe how we did:
 #
-# - the **regret**: the best possible AM, minus ours;
-# - the **error** of the estimate: $E\,|\hat\eta(x) - \eta(x)|$, its mean distance from the truth.
+# - the *regret*, which in this chapter means the AM-regret: the best possible AM, minus ours;
+# - the *error* of the estimate: $E\,|\hat\eta(x) - \eta(x)|$, its mean distance from the truth.
 #
-# Lemma 4 says that the *cost-sensitive* regret is at most the error, and the two regrets are close
-# relatives. So it is natural to hope for:
+# Lemma 4, in Chapter 5, says that the cost-sensitive regret $R_p$ is at most the error. It is
+# natural to guess the same of the AM-regret. A claim that we have not yet proved is a *conjecture*:
 #
 # > **Conjecture 1.** regret $\le$ error, for every distribution and every estimate.
 #
 # A computer cannot try every distribution, but it can try small ones *exactly*. Let $x$ take only a
-# few values, or *points*, where point $i$ has probability `mass[i]`. Then every expectation is a
-# short sum. No sample is drawn, so a violation cannot be blamed on bad luck.
+# few values, or *points*, like the clinic's three groups. Point $i$ has probability `mass[i]`. Then
+# every expectation is a short sum. No sample is drawn, so a violation cannot be blamed on bad luck.
 
 
 # %%
@@ -123,9 +125,9 @@ def shrink(case):
 print(shrink(failures[0]))
 
 # %% [markdown]
-# Drawing and shrinking are what the Hypothesis library does, with far more cunning. You describe
-# the cases by a *strategy*, and `find` returns the simplest one it can reach that meets your
-# condition.
+# Drawing and shrinking are what the Hypothesis library does, with far more cunning. You give it a
+# *strategy*, a recipe for drawing cases. Ours says: a list of one to six pairs of quarters. Then
+# `find` returns the simplest case that it can reach which meets your condition.
 
 # %%
 search = settings(max_examples=1000, derandomize=True, database=None, deadline=None)  # repeatable
@@ -138,13 +140,15 @@ print(smallest)
 print(f"p {np.mean(smallest, axis=0)[0]:.3f}, regret {regret:.3f}, error {error:.3f}")
 
 # %% [markdown]
-# This one fits on the back of an envelope. There are two points. One is never positive, and the
-# other is positive a quarter of the time, so $p = 1/8$. The estimate is 0 at both.
+# It finds the same case, which is small enough for the back of an envelope, so call it *the
+# envelope*. There are two equally likely points. One is never positive, and the other is positive a
+# quarter of the time, so $p = 1/8$. The estimate is 0 at both.
 #
 # - The error is $\tfrac12 \cdot \tfrac14 = 1/8$, which sounds small.
 # - Our rule never answers $+1$, so its AM is $1/2$.
-# - The best rule answers $+1$ at the second point. It finds every positive and clears $4/7$ of the
-#   negatives, so its AM is $11/14$. The regret is $2/7$, or 0.286.
+# - The best rule answers $+1$ at the second point. It finds every positive. The negatives have mass
+#   $1/2$ at the first point and $3/8$ at the second, so it clears $4/7$ of them, and its AM is
+#   $11/14$. The regret is $2/7$, or 0.286.
 #
 # Now the reason shows. When positives are rare, "the chance is 0 everywhere" is *nearly right* as
 # an estimate and *useless* as a classifier.
@@ -164,7 +168,9 @@ print(f"{sum(breaks(case, factor=10) for case in cases)} of {len(cases)} cases b
 # A search finds only what it can draw. The mean of six uniform numbers is seldom far from one half,
 # so we have hardly tested a rare class at all. The strategies in `reference.strategies` head for
 # the edges on purpose: tiny $p$, chances of exactly 0 or 1, and exact ties. From here on we use
-# them, with the library's own regret and error, which we first check against ours.
+# them, with the library's own regret and error, which we first check against ours. An estimate
+# needs one number for each point, so we draw a distribution `D` first, and then an estimate to fit
+# it.
 
 
 # %%
@@ -207,19 +213,20 @@ for chance in (0.25, 0.025, 0.0025):
 #
 # 1. Answering $+1$ there, and not $-1$, raises the TPR by $m\eta/p$ and lowers the TNR by
 #    $m(1-\eta)/(1-p)$. So AM changes by half the difference, which is $m(\eta - p) / (2p(1-p))$.
-#    The wrong answer costs the size of this number. At the envelope's second point it is
-#    $\tfrac1{16} \div \tfrac7{32} = \tfrac27$, the whole regret.
+#    The wrong answer costs the size of this number. At the envelope's second point, $m = 1/2$, and
+#    it is $\tfrac1{16} \div \tfrac7{32} = \tfrac27$, the whole regret.
 # 2. We give the wrong answer only if $\hat\eta$ and $\eta$ lie on opposite sides of $p$. Then
 #    $\eta$ is at least as far from $\hat\eta$ as it is from $p$:
 #    $|\eta - p| \le |\hat\eta - \eta|$. On the envelope, $\tfrac18 \le \tfrac14$.
-# 3. Add up over the points where we are wrong. Including the other points only raises the right
-#    side.
+# 3. Add up over the points where we are wrong. The regret is at most their sum of
+#    $m \, |\hat\eta - \eta|$, divided by $2p(1-p)$. Taking in the other points too can only raise
+#    that sum, and makes it the error.
 #
 # > **Conjecture 3.** regret $\le \dfrac{\text{error}}{2p(1-p)}$.
 #
 # Written as a test, the claim is an ordinary function with an `assert`. `@given` calls it on many
-# cases. We multiply through by $2p(1-p)$, since dividing by a tiny $p$ would magnify rounding
-# errors.
+# cases, and `@search` applies our settings. We multiply through by $2p(1-p)$, since dividing by a
+# tiny $p$ would magnify rounding errors.
 
 
 # %%
@@ -237,14 +244,16 @@ print(f"On the envelope: {regret:.3f} <= {error / (2 * (1 / 8) * (7 / 8)):.3f}")
 
 # %% [markdown]
 # The three steps are the proof: the first is the price of a wrong answer from
-# [chapter 2](02_threshold.ipynb), and the second is the idea behind Lemma 4. The test is a guard
-# against slips in it, such as a lost factor of 2.
+# [Chapter 2](02_threshold.ipynb), and the other two are Lemma 4. So the factor that Conjecture 1
+# lacked is the one in Eq. (1), which turns $R_p$ into the AM-regret. The test is a guard against
+# slips in the proof, such as a lost factor of 2.
 #
 # ## How tight is it?
 #
-# A test of an inequality has a blind spot: "regret $\le$ a million" passes too. A bound is
-# **tight** if some case makes both sides equal, for then no smaller multiple of it is true. So
-# search again, this time for equality.
+# A test of an inequality has a blind spot: "regret $\le$ a million" passes too. A bound is *tight*
+# if some case makes both sides equal, for then no smaller multiple of it is true. So search again,
+# this time for equality. We keep the envelope's first point, and try every pair of quarters at the
+# second.
 
 
 # %%
@@ -262,13 +271,14 @@ regret, error = sides_of(witness)
 print(f"{witness}: regret {regret:.3f}, bound {error / (2 * 0.25 * 0.75):.3f}")
 
 # %% [markdown]
-# Here $p = 1/4$, and the estimate at the second point is exactly $p$. It is wrong by just enough to
-# give the wrong answer, and not a hair more, so step 2 gives nothing away. Such a case is called a
-# *witness*.
+# Here $p = 1/4$, and the estimate at the second point is exactly $p$. That is not *above* $p$, so
+# we answer $-1$. The estimate is off by just enough to give the wrong answer, and not a hair more,
+# so step 2 gives nothing away. Such a case is called a *witness*.
 #
 # Tight does not mean typical. Take real data: the 1,109 software modules of `pc1`, some of which
 # have a defect. Sort them into eight groups by length, and treat the groups as the points of a
-# distribution. Then estimate $\eta$ from 200 modules drawn at random, many times over.
+# distribution. Then draw 200 modules at random, and estimate each group's $\eta$ by its share of
+# defects among them. Repeat that many times.
 #
 # **Guess first:** what share of the bound does a typical estimate use?
 
@@ -364,10 +374,10 @@ plt.show()
 # <details><summary>Answer</summary>
 #
 # It is false. Answering $+1$ at the middle point alone gives GM 0.500, and the best threshold gives
-# 0.497. GM rewards equal rates, and no threshold can divide this mass evenly. The gap is small and
-# such cases are scarce, so a short random search may well miss them. When you meet one, keep it as
-# a test of its own. The paper leaves these other measures open; [thresholds](../docs/thresholds.md)
-# takes them further.
+# 0.497. GM favours equal rates. The middle point makes both one half, and no threshold comes near
+# to making them equal. The gap is small and such cases are scarce, so a short random search may
+# well miss them. When you meet one, keep it as a test of its own. The paper leaves these other
+# measures open; [thresholds](../docs/thresholds.md) takes them further.
 #
 # </details>
 
@@ -379,6 +389,9 @@ by_threshold = max(D.confusion(D.threshold_rule(c)).gm for c in (0.25, 0.35, 0.4
 print(f"4. middle point {D.confusion([-1, 1, -1]).gm:.3f}, best threshold {by_threshold:.3f}")
 
 # %% [markdown]
+# **In the library:** [strategies.py](../reference/strategies.py) and
+# [bounds.py](../reference/bounds.py).
+#
 # Chapters 7 and 8 go with [Assignment 4](assignments/a4/README.md).
 #
 # **Next:** [9. Does more data cure imbalance?](09_more_data.ipynb)

@@ -6,7 +6,9 @@
 # will rebuild the paper's Figure 1, and predict the height of its flat line before you fit
 # anything.
 #
-# **Have open:** the paper's Section 6.1 and Figure 1. **Time:** about 30 minutes.
+# **Have open:** the paper's Section 6.1 and Figure 1.
+#
+# **Time:** about 30 minutes.
 
 # %%
 from math import erf, log, sqrt
@@ -37,19 +39,22 @@ use_style()
 # %% [markdown]
 # ## A world with no test set
 #
-# The **AM-regret** of a classifier is the best possible AM minus its own. A learning algorithm is
-# **consistent** for AM if the regret of what it learns tends to 0 as the number of training rows,
+# The *AM-regret* of a classifier is the best possible AM minus its own. A learning algorithm is
+# *consistent* for AM if the regret of what it learns tends to 0 as the number of training rows,
 # $n$, grows.
 #
 # To watch that happen we need to measure very small regrets, and a test set is too noisy. So the
-# paper picks a world in which the regret has a formula. A row is positive with probability $p$. Its
-# ten features are normal, with mean $\mu$ if it is positive and $-\mu$ if it is negative, and with
-# the same covariance matrix $\Sigma$ in both classes.
+# paper picks a world in which the regret has a formula: the ten-dimensional bells that we used on
+# trust in Chapters 5 and 7. A row is positive with probability $p$. Its ten features are normal,
+# with mean $\mu$ if it is positive and $-\mu$ if it is negative, and with the same *covariance
+# matrix* $\Sigma$ in both classes. Entry $(i, j)$ of $\Sigma$ is the covariance of features $i$ and
+# $j$, so it sets the bell's width and tilt.
 #
 # A linear classifier answers $+1$ where the score $w \cdot x + b$ is above 0. A weighted sum of
 # normal variables is normal, so within each class the score is one bell curve. Its mean is
-# $\pm w \cdot \mu + b$, and its standard deviation is $s = \sqrt{w^\top \Sigma w}$. With $\Phi(z)$
-# for the chance that a standard normal variable is below $z$,
+# $\pm w \cdot \mu + b$, and its standard deviation is $s = \sqrt{w \cdot \Sigma w}$. TPR is the
+# share of the positives' bell above 0, and TNR the share of the negatives' bell below it. With
+# $\Phi(z)$ for the chance that a standard normal variable is below $z$,
 #
 # $$\mathrm{TPR} = \Phi\Big(\frac{w \cdot \mu + b}{s}\Big),$$
 #
@@ -77,21 +82,25 @@ print(f"by formula {ours:.3f}; on 200,000 test rows {am(y_test, model.predict(X_
 # %% [markdown]
 # ## Predict the limit first
 #
-# By Bayes' rule, the log-odds of the positive class in this world are linear in $x$:
+# By Bayes' rule, the odds of a positive at $x$ are the prior odds, $p/(1-p)$, times the ratio of
+# the two bells' heights there. In one dimension, with variance 1, that ratio is
+# $e^{-(x - \mu)^2/2} / e^{-(x + \mu)^2/2} = e^{2 \mu x}$: the terms in $x^2$ cancel. They cancel in
+# ten dimensions too, so the log-odds are linear in $x$:
 #
-# $$\ln \frac{\eta(x)}{1 - \eta(x)} = w^* \cdot x + L,$$
+# $$\ln \frac{\eta(x)}{1 - \eta(x)} = w^* \cdot x + b^*,$$
 #
-# where $w^* = 2\Sigma^{-1}\mu$ and $L = \ln\frac{p}{1-p}$. Logistic regression fits log-odds of
-# just this form, so with endless data it learns $\eta$ perfectly. What remains is where we cut.
+# where $w^* = 2\Sigma^{-1}\mu$ and $b^* = \ln\frac{p}{1-p}$. A linear model with the logistic loss
+# fits log-odds of just this form, so with endless data it learns $\eta$ perfectly. What remains is
+# where we cut.
 #
-# - The best rule for AM cuts at $\eta = p$, where the log-odds are $L$. That is the score
+# - The best rule for AM cuts at $\eta = p$, where the log-odds are $b^*$. That is the score
 #   $w^* \cdot x$, with $b = 0$.
 # - Plain ERM, which minimises the mean loss with no thought for imbalance, cuts at $\eta = 1/2$,
-#   where the log-odds are 0. That is the same direction, with $b = L$.
+#   where the log-odds are 0. That is the same direction, with $b = b^*$.
 
 # %%
-w_best, L = 2 * np.linalg.solve(D.cov, D.mu), log(D.p / (1 - D.p))
-best, limit = exact_am(D, w_best, 0), exact_am(D, w_best, L)
+w_star, b_star = 2 * np.linalg.solve(D.cov, D.mu), log(D.p / (1 - D.p))
+best, limit = exact_am(D, w_star, 0), exact_am(D, w_star, b_star)
 plateau = best - limit
 assert np.isclose(plateau, am_regret(D, D.threshold_rule(0.5)))
 print(f"best AM {best:.3f}, ERM's {limit:.3f}, regret {plateau:.3f}")
@@ -136,13 +145,15 @@ ax.legend(loc="lower left")
 plt.show()
 
 # %% [markdown]
-# The plug-in rule wins with a hundredth of the data. A regret has two parts, and the figure
-# separates them.
+# The plug-in rule wins with a hundredth of the data. Plain ERM sinks towards the line that we
+# predicted, slowly, because the penalty still shrinks its $w$ a little. A regret has two parts, and
+# the figure separates them.
 #
 # - One comes from **not knowing enough**. A small sample gives a noisy $w$. More data cures this,
 #   and on these logarithmic axes the cure is a falling line.
-# - The other comes from **aiming at the wrong target**. Plain ERM is consistent for accuracy. More
-#   data only takes it closer to the most accurate classifier, which misses most of the positives.
+# - The other comes from **aiming at the wrong target**. Here plain ERM is consistent for accuracy.
+#   More data only takes it closer to the most accurate classifier, which misses most of the
+#   positives.
 #
 # Of the five that aim well, under-sampling trails balanced ERM at every size, because it throws
 # most of the negatives away. Over-sampling stays close to balanced ERM, as it should: copying a row
@@ -172,16 +183,18 @@ fig.suptitle("The number of positives sets the regret")
 plt.show()
 
 # %% [markdown]
-# Both samples hold about 100 positives, and the 9,000 extra negatives only halve the regret. In the
-# other columns, extra negatives do even less. Ten times the *positives* cut it about tenfold. To
-# place the boundary we must locate both classes, and the one with fewer rows is the one we know
-# worst. So when someone offers you a million rows, ask how many are positive.
+# The larger sample is better, but not by much. Both hold about 100 positives, and the 9,000 extra
+# negatives only halve the regret. In the other columns they do even less, and a median of seven is
+# itself noisy. Ten times the *positives* cut the regret about tenfold. To place the boundary we
+# must locate both classes, and the one with fewer rows is the one we know worst. So when someone
+# offers you a million rows, ask how many are positive.
 #
 # ## The small print
 #
 # Theorem 5 says that the plug-in rule is consistent *if* the learnt score approaches the best score
 # for its loss. A linear model can do so only if that best score is linear. For the logistic loss it
-# is the log-odds, which are linear here. For the square loss it is $2\eta - 1$, an S-shaped curve.
+# is the log-odds, which are linear here. For the square loss it is $2\eta - 1$, which follows an
+# S-shaped curve as $x$ moves from one class to the other.
 #
 # **Guess first:** does the square loss harm the plug-in rule, balanced ERM, or both?
 
@@ -193,10 +206,10 @@ for name in ("plug-in", "balanced ERM"):
         print(f"{name:13} {loss:9}", *(f"{regret:7.4f}" for regret in regrets))
 
 # %% [markdown]
-# Only the plug-in rule stalls. A straight line fitted to an S crosses the level $p$ in the wrong
-# place, however many rows it sees. Balanced ERM is saved by the symmetry of this world: with equal
-# weights the two classes are mirror images, so the line crosses 0 half way between them. The
-# theorem is not wrong; we did not meet its condition.
+# Only the plug-in rule stalls. Its $\hat\eta$ is a straight line fitted to an S, and crosses the
+# level $p$ in the wrong place, however many rows it sees. Balanced ERM is saved by the symmetry of
+# this world: with equal weights the two classes are mirror images, so the line crosses 0 half way
+# between them. The theorem is not wrong; we did not meet its condition.
 #
 # ## On real data
 #
@@ -253,7 +266,7 @@ plt.show()
 #
 # <details><summary>Answer</summary>
 #
-# It is 0.000, 0.120 and 0.293. At $p = 1/2$ we have $L = 0$, so the two cuts are the same. As
+# It is 0.000, 0.120 and 0.293. At $p = 1/2$ we have $b^* = 0$, so the two cuts are the same. As
 # $p \to 0$, plain ERM stops answering $+1$ at all. Its AM falls to $1/2$, and its regret rises to
 # 0.341.
 #
@@ -290,6 +303,9 @@ print("2.", *(f"{am_regret(W, W.threshold_rule(0.5)):.3f}" for W in worlds))
 print(f"3. {sqrt(0.84 * 0.16 * (1 / 100 + 1 / 9900)) / 2:.3f}, against a regret of 0.001")
 
 # %% [markdown]
+# **In the library:** [gaussians.py](../reference/gaussians.py) and
+# [convergence.py](../reference/convergence.py).
+#
 # That completes the paper's theory. The slides attack the same problem with trees.
 #
 # **Next:** [10. Why does Gini change its mind under skew?](10_split_criteria.ipynb)

@@ -1,12 +1,15 @@
 # %% [markdown]
 # # 10. Why does Gini change its mind under skew?
 #
-# A decision tree is built from yes-or-no questions, and it needs a way to tell a good question from
-# a poor one. You will compute the usual scores by hand, see them reverse their verdict when one
-# class becomes rare, and meet a score that cannot: the Hellinger distance.
+# A *decision tree* classifies a row by asking yes-or-no questions, each chosen in the light of the
+# last answer. To build one we need a *criterion*: a formula that tells a good question from a poor
+# one. You will compute the usual criteria by hand, see them reverse their verdict when one class
+# becomes rare, and meet one that cannot: the Hellinger distance.
 #
 # **Have open:** the slides from "Effect of Class Imbalance on Decision Tree" to "Hellinger
-# Distance", Eqs. (0.1) to (0.5). **Time:** about 30 minutes.
+# Distance", Eqs. (0.1) to (0.5).
+#
+# **Time:** about 30 minutes.
 #
 # The slides call the *common* class positive. We keep to the paper's habit, so here the positives
 # are the rare ones.
@@ -29,9 +32,9 @@ use_style()
 # %% [markdown]
 # ## Two questions to choose from
 #
-# A question such as "is the temperature at least 38?" **splits** a group of rows, the **node**,
-# into two **branches**. All that matters about a split is how many rows of each class go each way.
-# Say a study has 100 ill patients, the positives, and 100 healthy ones. We can ask them one of two
+# A question such as "is the temperature at least 38?" *splits* a group of rows, the *node*, into
+# two *branches*. All that matters about a split is how many rows of each class go each way. Say a
+# study has 100 ill patients, the positives, and 100 healthy ones. We can ask them one of two
 # questions:
 #
 # | Question | Ill who say yes | Healthy who say yes |
@@ -43,7 +46,7 @@ use_style()
 # positive rate. The narrow question is seldom wrong when it fires, but misses half of the ill. The
 # wide one finds nearly all of them, with more false alarms.
 #
-# The **skew** is the number of negatives for each positive. We will raise it and leave the table as
+# The *skew* is the number of negatives for each positive. We will raise it and leave the table as
 # it is.
 
 # %%
@@ -62,21 +65,22 @@ for skew in (1, 100):
     print(f"skew {skew:3}: q is {q[0]:.3f} after yes, {q[1]:.3f} after no")
 
 # %% [markdown]
-# The share of positives in a branch, $q$, is what the slides call **confidence**. The wide question
+# The share of positives in a branch, $q$, is what the slides call *confidence*. The wide question
 # is as good a test as it ever was, yet the confidence after "yes" has dropped from 0.818 to 0.043.
 # Confidence mixes two things: how good the question is, and how rare the class is.
 #
 # ## Impurity and gain
 #
-# The classic scores are built on $q$. An **impurity** $I(q)$ says how mixed a node is. It is 0 for
+# The classic criteria are built on $q$. An *impurity* $I(q)$ says how mixed a node is. It is 0 for
 # a node of one class, and largest at $q = 1/2$. Two are in common use:
 #
-# - **Gini**, $2q(1-q)$: the chance that two rows drawn from the node differ in class.
-# - **Entropy**, $-q \log_2 q - (1-q)\log_2(1-q)$: how many bits it takes, on average, to tell a
-#   row's class.
+# - **Gini**, $2q(1-q)$: the chance that two rows drawn from the node, with replacement, differ in
+#   class.
+# - **Entropy**, $-q \log_2 q - (1-q)\log_2(1-q)$: the uncertainty in a row's class, on a scale
+#   where a fair coin is one *bit*.
 #
-# The **gain** of a split is the impurity that it removes. If branch $i$ gets $n_i$ of the node's
-# $n$ rows,
+# The *gain* of a split is the impurity that it removes. If branch $i$ gets $n_i$ of the node's $n$
+# rows, and a share $q_i$ of those are positive,
 #
 # $$\text{gain} = I(q) - \sum_i \frac{n_i}{n} I(q_i).$$
 #
@@ -122,7 +126,11 @@ for impurity in (gini, entropy):
 #
 # $$s = p \cdot \mathrm{TPR} + (1-p) \cdot \mathrm{FPR}.$$
 #
-# Multiplying out Gini's gain gives
+# The branches' $q_i$ average to $p$, so in Gini's gain the terms without a square cancel. What is
+# left is twice the variance of $q_i$, which for two branches is
+# $2s(1-s)(q_\text{yes} - q_\text{no})^2$. Now $q_\text{yes} = p \, \mathrm{TPR} / s$ and
+# $q_\text{no} = p \, (1 - \mathrm{TPR}) / (1 - s)$. Their difference comes to
+# $p(1-p)(\mathrm{TPR} - \mathrm{FPR}) / (s(1-s))$, so the gain is
 #
 # $$2p^2(1-p)^2 \cdot \frac{(\mathrm{TPR} - \mathrm{FPR})^2}{s(1-s)}.$$
 #
@@ -140,19 +148,19 @@ for skew in (1, 100):
         print(f"skew {skew:3} {question:6}: {top:.3f} / {bottom:.3f} = {top / bottom:5.2f}")
 
 # %% [markdown]
-# When positives are rare, $s$ is close to the FPR. The narrow question's bottom falls from 0.190 to
-# 0.015, and its score soars. Under skew, Gini will give up most of the positives to get a branch
-# with almost no negatives.
+# When positives are rare, $s$ is close to the FPR, which for the narrow question is tiny. Its
+# bottom falls from 0.190 to 0.015, and its fraction soars. Under skew, Gini will give up most of
+# the positives to get a branch with almost no negatives.
 #
 # That suits accuracy, for which a rare class hardly counts. But AM is
 # $(1 + \mathrm{TPR} - \mathrm{FPR})/2$ at every skew, so it always prefers the wide question.
 #
-# ## A score that never sees the skew
+# ## A criterion that never sees the skew
 #
 # Confidence divides a count by the size of its *branch*, and so mixes the classes. Divide by the
 # size of its *class* instead. Let $P_j$ be the share of the positives that go down branch $j$, and
-# $Q_j$ the share of the negatives. A good question makes $P$ and $Q$ differ, and the **Hellinger
-# distance**, Eq. (0.5), measures by how much:
+# $Q_j$ the share of the negatives. A good question makes $P$ and $Q$ differ, and the *Hellinger
+# distance*, Eq. (0.5), measures by how much:
 #
 # $$d_H = \sqrt{\sum_j \big(\sqrt{P_j} - \sqrt{Q_j}\big)^2}.$$
 #
@@ -180,17 +188,17 @@ for skew in (1, 100):
 #
 # ## Every question at once
 #
-# Any split is a point (FPR, TPR) in a square, the **ROC plane**. The perfect split is the top left
+# Any split is a point (FPR, TPR) in a square, the *ROC plane*. The perfect split is the top left
 # corner, and useless ones lie on the diagonal. The curves below join all the splits that score the
-# same as the wide question. Whatever lies above a curve beats it.
+# same as the wide question. A split above a curve beats the wide question at that skew.
 
 # %% mystnb={"image": {"alt": "Two ROC planes with the splits that tie with the wide question at three skews. Gini's curve swings below the narrow question as skew grows. Hellinger's three curves coincide."}}
 fpr, tpr = np.meshgrid(np.linspace(0, 0.7, 200) ** 2, np.linspace(0, 1, 200))
-SCORES = {"Gini": lambda *split: impurity_gain(*split, "gini"), "Hellinger": hellinger_distance}
+CRITERIA = {"Gini": lambda *split: impurity_gain(*split, "gini"), "Hellinger": hellinger_distance}
 LINES = [(1, BLUE, "solid"), (10, VERMILION, "dashed"), (100, BLACK, "dotted")]
 
 fig, panels = plt.subplots(1, 2, sharey=True, figsize=(6.4, 3.9))
-for ax, (name, score) in zip(panels, SCORES.items(), strict=True):
+for ax, (name, score) in zip(panels, CRITERIA.items(), strict=True):
     for skew, colour, style in LINES:
         everywhere = score([tpr, 1 - tpr], [skew * fpr, skew * (1 - fpr)]) * (tpr > fpr)
         level = score(*counts("wide", skew))
@@ -206,7 +214,8 @@ plt.show()
 
 # %% [markdown]
 # At a skew of 100, Gini's curve dives towards the origin. A question that finds only a few of the
-# positives can beat the wide one, so long as it lets in next to no negatives.
+# positives can beat the wide one, so long as it lets in next to no negatives. Hellinger's three
+# curves are one, and the narrow question stays just on the losing side of it.
 #
 # To feel this for yourself, run `python -m tutorials.explore_skew`. It shows two overlapping
 # classes and the cut that each criterion likes best. Drag the skew up and down, and then switch the
@@ -218,7 +227,8 @@ plt.show()
 #
 # The `kc1` set describes 2,109 software modules, and the positives are those with a defect. We let
 # a tree choose one split, from every feature and every value. Then we copy each negative row
-# several times, which adds skew and no information, and let it choose again.
+# several times, which adds skew and no information, and let it choose again. Call the branch with
+# the higher $q$ the *riskier* one.
 #
 # **Guess first:** with ten copies, what share of the defects lies in the riskier branch of Gini's
 # split?
@@ -234,7 +244,7 @@ for criterion, marker in [("hellinger", "o"), ("entropy", "s"), ("gini", "^")]:
     for copies in COPIES:
         rows = np.repeat(np.arange(len(data.y)), np.where(data.y == 1, 1, copies))
         stump = ClassificationTree(criterion, max_leaves=2).fit(data.X[rows], data.y[rows])
-        found.append(stump.predict(data.X[data.y == 1]).mean())
+        found.append(stump.predict(data.X[data.y == 1]).mean())  # 1 is the riskier branch
     print(f"{criterion:9}", *(f"{share:5.2f}" for share in found))
     ax.semilogx(COPIES, found, marker=marker, label=criterion.capitalize())
 ax.set(xlabel="copies of each negative", ylabel="share of the defects")
@@ -245,8 +255,10 @@ plt.show()
 
 # %% [markdown]
 # Gini's branch goes from 57% of the defects to 3%, while Hellinger's holds 92% throughout. Entropy
-# moves too, but far less. This is only the first split, and a tree has more splits with which to
-# find the rest. Whether the whole tree ends up better is the next chapter's question.
+# moves too, but far less. A larger share is not always better, since the branch holds negatives
+# too. The fault is that the copies told Gini nothing new, and still changed its choice. This is
+# only the first split, and a tree has more splits with which to find the rest. Whether the whole
+# tree ends up better is the next chapter's question.
 #
 # ## What to remember
 #
@@ -282,11 +294,11 @@ plt.show()
 #
 # <details><summary>Answer</summary>
 #
-# Expand the square, and use $\sum P_j = \sum Q_j = 1$. Next, a branch with $a$ positives and $c$
-# negatives has $(a + c)\,I(q) = \sqrt{ac}$. Dividing by the same quantity for the node gives
-# $\sqrt{P_j Q_j}$. So the gain, as a share of the node's impurity, is $d_H^2/2$: both are 0.293 for
-# the wide question. Being built on $q$ is thus no fault in itself. With this one curve, the class
-# ratio factors out.
+# Expand the square, and use $\sum P_j = \sum Q_j = 1$. Next, a branch with $a$ positives and $b$
+# negatives has $(a + b)\,I(q) = \sqrt{ab}$. Dividing by the same quantity for the node gives
+# $\sqrt{P_j Q_j}$. So the gain, as a share of the node's impurity, is $1 - \sum_j \sqrt{P_j Q_j}$,
+# which is $d_H^2/2$: both are 0.293 for the wide question. Being built on $q$ is thus no fault in
+# itself. With this one curve, the class ratio factors out.
 #
 # </details>
 #
@@ -314,4 +326,6 @@ share = gain(lambda q: np.sqrt(q * (1 - q)), *counts("wide", 100)) / np.sqrt(1 /
 print(f"3. {share:.3f} and {hellinger(*counts('wide', 100)) ** 2 / 2:.3f}")
 
 # %% [markdown]
+# **In the library:** [criteria.py](../reference/criteria.py).
+#
 # **Next:** [11. Is a Hellinger tree immune to imbalance?](11_hellinger_trees.ipynb)

@@ -5,8 +5,9 @@
 # it does too. You will write the slides' two algorithms, put that thought to the test, and mend
 # what fails with one idea from the paper.
 #
-# **Have open:** the slides "Constructing the HDDT" and "Traversing the HDDT". **Time:** about 35
-# minutes.
+# **Have open:** the slides "Constructing the HDDT" and "Traversing the HDDT".
+#
+# **Time:** about 35 minutes.
 
 # %%
 import matplotlib.pyplot as plt
@@ -41,9 +42,10 @@ y, y_test = (y > 0).astype(int), (y_test > 0).astype(int)
 print(f"{y.sum()} of {len(y)} rows are positive; best AM {optimal_am(D):.3f}")
 
 # %% [markdown]
-# ## Algorithm 1: the best cut on one feature
+# ## The best cut on one feature
 #
-# A **cut** at $v$ sends the rows with $x < v$ left and the rest right. The slides' first algorithm,
+# A split on a numeric feature $x$ is a *cut*. The cut at $v$ sends the rows with $x < v$ left and
+# the rest right. The slides' Algorithm 1, which is no relation of the paper's,
 # `Calc_Binary_Hellinger` or CBH, tries each value that the feature takes, and keeps the one with
 # the largest Hellinger distance. We skip the smallest value, which has nothing to its left.
 
@@ -68,19 +70,19 @@ for feature in (0, 1):
     print(f"feature {feature}: distance {distance:.3f} at v = {v:.3f}")
 
 # %% [markdown]
-# ## Algorithm 2: cut, and cut again
+# ## Cut, and cut again
 #
-# The second algorithm grows the Hellinger distance decision tree, or HDDT. It makes the best cut of
-# the best feature, and then treats each side in the same way. A node with fewer than $C$ rows, the
-# **cut-off**, is left whole and becomes a **leaf**, a node with no branches. A leaf remembers the
+# The slides' Algorithm 2 grows the Hellinger distance decision tree, or HDDT. It makes the best cut
+# of the best feature, and then treats each side in the same way. A node with fewer than $C$ rows,
+# the *cut-off*, is left whole and becomes a *leaf*, a node with no branches. A leaf remembers the
 # mean of its labels, which is its share of positives.
 #
 # We add two stops that the slides leave out. A node of one class has no Hellinger distance, since
 # one of the shares would be $0/0$. And a node whose rows are all alike has no cut.
 #
-# To use the tree, walk a row from the top node, the **root**, down to its leaf. The slides call
-# that leaf's mean $t_n(x)$. In our code a leaf is a number, and any other node is a tuple: the
-# feature, the cut, and the two subtrees.
+# To use the tree, walk a row from the top node, the *root*, down to its leaf. The slides call that
+# leaf's mean $t_n(x)$. In our code a leaf is a number, and any other node is a tuple: the feature,
+# the cut, and the two subtrees.
 
 
 # %%
@@ -110,7 +112,7 @@ print(f"{library.n_leaves_} leaves; all {len(X_test)} test rows agree")
 # `midpoints=False` asks for the slides' cut, at a data value. By default the library cuts half way
 # between two values, which parts the training rows in the same way. It can also stop at
 # `max_leaves` leaves, and then makes the most useful cuts first. Here is a tree small enough to
-# read.
+# read. With `threshold=0.5`, a leaf answers 1 if its mean is above one half.
 
 # %%
 print(HellingerTree(max_leaves=5, threshold=0.5).fit(X, y).rules(digits=2))
@@ -118,7 +120,8 @@ print(HellingerTree(max_leaves=5, threshold=0.5).fit(X, y).rules(digits=2))
 # %% [markdown]
 # ## The test
 #
-# A leaf's mean is not yet an answer. The slides take a majority vote: answer 1 if $t_n(x) > 1/2$.
+# A leaf's mean is not yet an answer. We call the rule that makes it one the *vote*. The slides take
+# a majority vote, as we just did: answer 1 if $t_n(x) > 1/2$.
 #
 # Now copy every negative row several times, as in the last chapter, and grow a tree of eight leaves
 # each time.
@@ -138,7 +141,8 @@ def eight_leaves(copies, threshold):
 
 for copies in (1, 3, 10, 30):
     tree = eight_leaves(copies, threshold=0.5)
-    same = np.array_equal(tree.tree_.threshold, eight_leaves(1, 0.5).tree_.threshold)
+    cuts = tree.tree_.threshold  # each node's v, not the vote's threshold
+    same = np.array_equal(cuts, eight_leaves(1, 0.5).tree_.threshold)
     print(f"{copies:2} copies: same cuts {same}, test AM {am(y_test, tree.predict(X_test)):.3f}")
 
 # %% [markdown]
@@ -149,13 +153,14 @@ for copies in (1, 3, 10, 30):
 # ## The paper has the cure
 #
 # A leaf's mean is an estimate of $\eta(x)$, the chance that a row there is positive. We know from
-# [chapter 2](02_threshold.ipynb) what to do with such an estimate. Cutting it at $1/2$ aims at
-# accuracy. For AM, cut it at $\hat p$, the share of positives in the training rows.
+# [Chapter 2](02_threshold.ipynb) what to do with such an estimate. A threshold of $1/2$ aims at
+# accuracy. For AM, put the threshold at $\hat p$, the share of positives in the training rows.
 #
-# Suppose that a leaf has $a$ of the $n_+$ positives and $c$ of the $n_-$ negatives. Then its mean
-# is above $\hat p$ exactly when
+# Suppose that a leaf has $a$ of the $n_+$ positives and $b$ of the $n_-$ negatives. Its mean is
+# above $\hat p$ when its odds, $a / b$, are above the odds of the whole sample, $n_+ / n_-$. That
+# is, when
 #
-# $$\frac{a}{n_+} > \frac{c}{n_-}.$$
+# $$\frac{a}{n_+} > \frac{b}{n_-}.$$
 #
 # The leaf answers 1 if it holds a larger share of the positives than of the negatives. These are
 # the very shares that the Hellinger distance compares, and copies cancel in them.
@@ -181,8 +186,9 @@ plt.show()
 # ## Which matters more, the criterion or the vote?
 #
 # We now have two choices to make: Gini or Hellinger for the cuts, and $1/2$ or $\hat p$ for the
-# vote. Try all four pairs on real data, with 16 leaves. `compare` trains each tree on the same 80%
-# of the rows and tests it on the rest, ten times over.
+# vote. The *ordinary* tree uses Gini and $1/2$. On real data, with 16 leaves, we change the
+# criterion, the vote, or both. `compare` trains each tree on the same 80% of the rows and tests it
+# on the rest, ten times over.
 #
 # **Guess first:** which gains more over the ordinary tree, changing the criterion or changing the
 # vote?
@@ -216,7 +222,9 @@ plt.show()
 
 # %% [markdown]
 # Alone, the criterion gains 0.008 on average and the vote 0.079. Together they gain 0.106. So the
-# Hellinger cuts do help these small trees, but mostly once the vote lets them.
+# Hellinger cuts do help these small trees, but mostly once the vote lets them. Do not count on even
+# that: with larger trees on the slides' own data, [the full runs](../docs/results.md#the-slides)
+# cannot tell the two criteria apart.
 #
 # Keep this in mind when you read any comparison of trees. If one method changes both the criterion
 # and the vote, the criterion may be getting the credit for the vote's work.
@@ -225,11 +233,12 @@ plt.show()
 #
 # The vote can matter only in a leaf that holds both classes. A tree that grows until its leaves are
 # pure has means of 0 and 1, and every threshold gives the same answers. Such a tree has learnt its
-# training rows by heart, which is called **overfitting**.
+# training rows by heart, which is Chapter 4's overfitting again.
 #
-# A **forest** is one remedy. It grows many trees, each on rows drawn at random with replacement and
+# A *forest* is one remedy. It grows many trees, each on rows drawn at random with replacement and
 # with a random choice of features at each node, and averages their leaf means. The slides call it
-# HDRF. The average is a graded estimate of $\eta$ again, so the vote matters again.
+# HDRF. Even if every leaf is pure, the average can lie anywhere between 0 and 1, so the vote
+# matters again.
 
 # %%
 print(f"{'test AM':14} at 1/2  at the prior")
@@ -243,6 +252,9 @@ for name, model in {
     print(f"{name:14} {half:6.3f}  {prior:6.3f}")
 
 # %% [markdown]
+# The better vote does nothing for the pure leaves. It lifts both the small tree and the forest
+# close to the best possible AM, 0.841.
+#
 # ## What to remember
 #
 # - A tree makes two decisions: where to cut, and how each leaf votes.
@@ -263,8 +275,8 @@ for name, model in {
 #
 # </details>
 #
-# **2.** Our test used `cutoff=2`. With `cutoff=10` and no limit on the leaves, can copying the
-# negatives change the tree?
+# **2.** Our test used `cutoff=2`. With `cutoff=10` and no limit on the leaves, can ten copies of
+# each negative change the tree?
 #
 # <details><summary>Answer</summary>
 #
@@ -294,6 +306,9 @@ xor = HellingerTree(cutoff=2).fit(corners, labels)
 print(f"3. distance {best_cut(corners[:, 0], labels)[0]:.0f}, {xor.n_leaves_} leaves")
 
 # %% [markdown]
+# **In the library:** [growing.py](../reference/growing.py), [tree.py](../reference/tree.py) and
+# [forest.py](../reference/forest.py).
+#
 # Chapters 10 and 11 go with [Assignment 5](assignments/a5/README.md).
 #
 # **Next:** [12. How is a tree exactly a network?](12_tree_as_network.ipynb)

@@ -6,8 +6,9 @@
 # input, with no training at all. You will build that network by hand, one layer at a time. It is
 # where Hellinger Net starts from.
 #
-# **Have open:** the slides from "From HDDT to Hellinger Net" to "Output Layer". **Time:** about 25
-# minutes.
+# **Have open:** the slides from "From HDDT to Hellinger Net" to "Output Layer".
+#
+# **Time:** about 25 minutes.
 
 # %%
 import matplotlib.pyplot as plt
@@ -33,7 +34,7 @@ use_style()
 #
 # Here is a Hellinger tree for the software modules of `pc1`, where label 1 means a defect. It has
 # $k = 4$ leaves. Each cut turns one leaf into two, so a tree with $k$ leaves always has $k - 1$
-# cuts. Each box says how many of its rows are positive.
+# cuts. Each box says how many of its rows are positive, and the leaves vote at $\hat p$.
 
 # %% mystnb={"image": {"alt": "A tree with three cuts, on blank lines, Halstead level and comment lines, and four leaves."}}
 data = load_dataset("pc1")
@@ -62,14 +63,15 @@ print(f"the tree says {model.predict_proba([x])[0, 1]:.3f}")
 # %% [markdown]
 # ## What a network is
 #
-# A **unit**, or neuron, multiplies each of its inputs by a **weight**, adds them up, adds a
-# constant called the **bias**, and passes the total through a function called the **activation**. A
-# **layer** is several units that read the same inputs. If the inputs are a row $a$, the layer's
-# totals are $z = aW + b$: the matrix $W$ has a row for each input and a column for each unit. A
-# **network** feeds each layer's outputs to the next. Every layer but the last is called **hidden**.
+# A *unit*, or neuron, multiplies each of its inputs by a *weight*, adds them up, adds a constant
+# called the *bias* (Chapter 4's intercept), and passes the total through a function called the
+# *activation*. A *layer* is several units that read the same inputs. If the inputs are a row $a$,
+# the layer's totals are $z = aW + b$: the matrix $W$ has a row for each input and a column for each
+# unit. A *network* feeds each layer's outputs to the next. Every layer but the last is called
+# *hidden*.
 #
 # Our activation is a step, which the slides call $\tau$. It gives $+1$ if the total is at least 0,
-# and $-1$ otherwise.
+# and $-1$ otherwise. A unit that gives $+1$ is said to *fire*.
 
 
 # %%
@@ -80,13 +82,13 @@ def step(z):
 # %% [markdown]
 # ## Layer 1: ask every question at once
 #
-# A cut asks whether one feature is at least a threshold, that is, whether
+# A row goes right at a cut if one feature is at least the cut's threshold, that is, if
 #
 # $$\text{feature} - \text{threshold} \ge 0.$$
 #
 # That is already a unit. It has weight 1 on that feature, weight 0 on the others, and minus the
 # threshold as its bias. Its output is $+1$ for "go right" and $-1$ for "go left". We give each cut
-# one unit.
+# one unit, and call their outputs $u$.
 
 # %%
 W1 = np.eye(3)  # as it happens, cut i asks about feature i
@@ -103,7 +105,7 @@ print("totals", x @ W1 + b1, "-> u =", u)
 #
 # A row is in leaf D if it goes left at cut 0 **and** left at cut 1 **and** right at cut 2. Write
 # that path as weights: $-1$ for left, $+1$ for right, and 0 for a cut that is not on the path. Each
-# leaf gets one column.
+# leaf gets one unit, and so one column of weights. We call these units' outputs $v$.
 
 # %%
 W2 = np.array(
@@ -120,7 +122,7 @@ print("u @ W2:            ", u @ W2)
 
 # %% [markdown]
 # Weight times answer is $+1$ where the row agrees with the leaf's path, and $-1$ where it
-# disagrees. So a leaf whose path has $l$ cuts, its **depth**, collects $l$ if all agree. Each
+# disagrees. So a leaf whose path has $l$ cuts, its *depth*, collects $l$ if all agree. Each
 # disagreement turns a $+1$ into a $-1$, and so costs 2.
 #
 # **Guess first:** what bias makes a leaf's unit fire only when all of its answers agree?
@@ -164,7 +166,7 @@ print(f"the network says {v @ W3:.3f} + {b3:.3f} = {v @ W3 + b3:.3f}")
 # %% mystnb={"image": {"alt": "The network of the tree: three features, three cut units, four leaf units and one output. The three cuts and the one leaf on the row's path are lit."}}
 untrained = HellingerNet.literal(
     max_leaves=4, midpoints=True, scaling=None, steps=0, beta_1=np.inf, beta_2=np.inf
-).fit(X, y)  # the next chapter explains these settings
+).fit(X, y)  # no training and sharp steps: the network that we have just built
 print(f"output {untrained.layer_outputs([x])[-1].item():.3f}")
 
 fig, ax = plt.subplots(figsize=(5.4, 3.4))
@@ -222,8 +224,8 @@ plt.show()
 #
 # ## How many numbers is that?
 #
-# The weights and biases are the network's **parameters**. If we keep only the connections that the
-# tree uses, the network is **sparse**:
+# The weights and biases are the network's *parameters*. If we keep only the connections that the
+# tree uses, the network is *sparse*:
 #
 # | Layer | Weights | Biases |
 # | --- | --- | --- |
@@ -231,9 +233,11 @@ plt.show()
 # | leaves | $\sum_j l_j$ | $k$ |
 # | output | $k$ | 1 |
 #
-# In a balanced tree every depth $l_j$ is $\log_2 k$, which gives the slides' count of order
-# $k \log k$. If every unit may read the whole layer before it, the network is **dense**, and with
-# $d$ features it has about $dk + k^2$ parameters.
+# Here $l_j$ is the depth of leaf $j$. A tree is *balanced* if its leaves are all equally deep,
+# which has nothing to do with balanced classes. Each level then doubles the nodes, so every $l_j$
+# is $\log_2 k$, and the count grows like $k \log k$, as the slides say. If every unit may read the
+# whole layer before it, the network is *dense*, and with $d$ features it has about $dk + k^2$
+# parameters.
 
 # %%
 k = big.n_leaves_
@@ -306,4 +310,6 @@ print("1.", u, u @ W2 + b2, f"{network(other):.3f}")
 print("4.", 4 * 64 - 1 + sum(range(64)) + 63, "and", 4 * 64 - 1 + 64 * 6)
 
 # %% [markdown]
+# **In the library:** [tree_network.py](../reference/tree_network.py).
+#
 # **Next:** [13. What do softening and training buy?](13_softening.ipynb)

@@ -31,7 +31,7 @@ from reference.tree_plots import plot_boundary
 use_style()
 
 # %% [markdown]
-# We return to the two clouds of [chapter 11](11_hellinger_trees.ipynb), and their tree of eight
+# We return to the two clouds of [Chapter 11](11_hellinger_trees.ipynb), and their tree of eight
 # leaves. The best boundary is a slanted line, which a tree can only imitate with stairs.
 
 # %%
@@ -67,6 +67,7 @@ def forward(weights, X, beta_1, beta_2):
 
 
 def weights_of(tree):
+    """Return W1, b1, W2, b2, W3 and b3, built as in Chapter 12."""
     return [
         part for layer in tree_to_network(tree.tree_, tree.n_features_in_).layers for part in layer
     ]
@@ -103,9 +104,9 @@ plt.show()
 # changes the output everywhere: the row's own leaf is only partly on, and the other leaves leak in.
 #
 # Look at $x = 0$ in the left panel. All three curves are near 0 there, though the tree says 1. On a
-# cut, $u = \tanh(0) = 0$ *whatever $\beta_1$ is*. The leaves on both sides then have total $-1/2$,
-# and neither fires. The slides put each cut on a data value, so some rows always fall into this
-# crack.
+# cut, $u = \tanh(0) = 0$ *whatever $\beta_1$ is*. That agrees with neither path, so both leaves are
+# left with their bias of $-1/2$, and neither fires. The slides put each cut on a data value, so
+# some rows always fall into this crack.
 #
 # **Guess first:** the features of `breast_cancer` are categories, coded as 0 or 1. With the slides'
 # cuts and huge betas, how many of the positives that the tree finds does its network find?
@@ -121,23 +122,25 @@ for midpoints in (False, True):
     print(f"midpoints={midpoints!s:5}: tree {by_tree}, network {by_net}")
 
 # %% [markdown]
-# None at all. Every row that goes right at a 0-or-1 feature lies exactly on the cut. Cutting half
-# way between values costs nothing and closes the crack, so the library does that.
+# None at all. The slides' cut on such a feature is at 1, so every row that goes right lies exactly
+# on it. Cutting half way between values costs nothing and closes the crack, so the library does
+# that.
 #
 # ## Backpropagation, on one row
 #
-# Now for training. Take the squared loss, $(t - y)^2$. We need its slope in every weight. A weight
-# of the first layer changes $u$, which changes $v$, which changes $t$, which changes the loss. The
-# chain rule says to multiply the slopes along the way. **Backpropagation** does so from the loss
-# backwards, so that each product is worked out only once.
+# Now for training. Take the square loss, which for labels of 0 and 1 is $(t - y)^2$. Its best
+# output is $\eta$ itself, so $t$ needs no link. We need its slope in every weight. A weight of the
+# first layer changes $u$, which changes $v$, which changes $t$, which changes the loss. The chain
+# rule says to multiply the slopes along the way. *Backpropagation* does so from the loss backwards,
+# so that each product is worked out only once.
 #
 # Follow the one-cut tree, whose network has one $u$ and two $v$, with $\beta_1 = 2$ and
 # $\beta_2 = 1$, on a positive row at $x = 0.25$. First go forwards.
 
 # %%
 W1, b1, W2, b2, W3, b3 = stump
-x = np.array([[0.25]])
-u, v, t = forward(stump, x, beta_1=2, beta_2=1)
+x, beta_1, beta_2 = np.array([[0.25]]), 2, 1
+u, v, t = forward(stump, x, beta_1, beta_2)
 print(f"u {u[0].round(3)}, v {v[0].round(3)}, t {t.item():.3f}, loss {(t.item() - 1) ** 2:.3f}")
 
 # %% [markdown]
@@ -146,20 +149,20 @@ print(f"u {u[0].round(3)}, v {v[0].round(3)}, t {t.item():.3f}, loss {(t.item() 
 #
 # 1. **At the output,** the slope of $(t - y)^2$ is $\delta_3 = 2(t - y)$.
 # 2. **At a leaf.** Raising $v_j$ raises $t$ by that leaf's weight in $W_3$. Raising the leaf's
-#    total raises $v_j$ by the slope of $\tanh(\beta_2 z)$, which is $\beta_2(1 - v_j^2)$. Multiply
-#    $\delta_3$ by both to get $\delta_2$.
+#    total raises $v_j$ by the slope of $\tanh(\beta_2 z)$. The slope of $\tanh$ is $1 - \tanh^2$,
+#    so that is $\beta_2(1 - v_j^2)$. Multiply $\delta_3$ by both to get $\delta_2$.
 # 3. **At a cut,** do the same. A cut feeds several leaves, so add up their $\delta_2$, each times
 #    its weight in $W_2$. Then multiply by $\beta_1(1 - u^2)$ to get $\delta_1$.
 
 # %%
 delta_3 = 2 * (t - 1)
-delta_2 = delta_3 @ W3.T * 1 * (1 - v**2)
-delta_1 = delta_2 @ W2.T * 2 * (1 - u**2)
+delta_2 = delta_3 @ W3.T * beta_2 * (1 - v**2)
+delta_1 = delta_2 @ W2.T * beta_1 * (1 - u**2)
 print(f"1. 2 * ({t.item():.3f} - 1) = {delta_3.item():.3f}")
 print(f"2. {delta_3.item():.3f} * {W3[1, 0]} * {1 - v[0, 1] ** 2:.3f} = {delta_2[0, 1]:.3f}")
 print(f"3. {delta_2[0, 1]:.3f} * {W2[0, 1]} * {2 * (1 - u.item() ** 2):.3f} = {delta_1.item():.3f}")
 
-nudged = forward([W1, b1 + 1e-6, W2, b2, W3, b3], x, beta_1=2, beta_2=1)[2]
+nudged = forward([W1, b1 + 1e-6, W2, b2, W3, b3], x, beta_1, beta_2)[2]
 print(f"by nudging b1: {((nudged - 1) ** 2 - (t - 1) ** 2).item() / 1e-6:.3f}")
 
 # %% [markdown]
@@ -176,7 +179,7 @@ print(f"by nudging b1: {((nudged - 1) ** 2 - (t - 1) ** 2).item() / 1e-6:.3f}")
 
 # %%
 def gradient(weights, X, y, beta_1, beta_2):
-    """Return the slope of the mean squared loss in each of the six arrays."""
+    """Return the slope of the mean square loss in each of the six arrays."""
     _, _, W2, _, W3, _ = weights
     u, v, t = forward(weights, X, beta_1, beta_2)
     delta_3 = 2 * (t - y[:, None]) / len(y)
@@ -187,7 +190,7 @@ def gradient(weights, X, y, beta_1, beta_2):
 
 
 net = tree_to_network(tree.tree_, 2, beta_1=3, beta_2=1)
-theirs = net.filled(0)
+theirs = net.filled(0)  # arrays of the same shapes, to receive the library's slopes
 backpropagate(net, net.forward(X), 2 * (net(X) - y) / len(y), into=theirs)
 ours = np.concatenate([part.ravel() for part in gradient(start, X, y, 3, 1)])
 assert np.allclose(ours, theirs.theta)
@@ -196,9 +199,10 @@ print(f"all {len(ours)} slopes agree with the library's")
 # %% [markdown]
 # ## Training
 #
-# **Stochastic gradient descent**, or SGD, draws a small **batch** of rows, takes a short step down
-# their gradient, and repeats. We let every weight move, even those that start at 0, so a cut can
-# tilt. The squared loss makes $t$ an estimate of $\eta$, so we answer 1 where $t > \hat p$.
+# *Stochastic gradient descent*, or SGD, draws a small *batch* of rows, takes a short step against
+# their gradient, and repeats. It is Chapter 4's descent with cheaper, noisier steps, and `rate` is
+# the step size. We let every weight move, even those that start at 0, so a cut can tilt. The square
+# loss makes $t$ an estimate of $\eta$, so we answer 1 where $t > \hat p$.
 #
 # **Guess first:** the slides say that larger betas are better. Of a soft, a medium and a sharp
 # network, which ends best?
@@ -239,12 +243,12 @@ plt.show()
 # %% [markdown]
 # The sharp network *is* the tree, and stays so. Its units sit at $\pm 1$, where the factors
 # $1 - u^2$ and $1 - v^2$ are all but 0, so almost no slope gets back to the cuts. Such a unit is
-# **saturated**. The middle network starts with cracks along its cuts, and training does little more
+# *saturated*. The middle network starts with cracks along its cuts, and training does little more
 # than fill them.
 #
 # The softest network starts a little worse than the tree. But every weight can learn, and where the
-# rows are, it ends close to the best line. Its score even passes the best possible AM, which is
-# just the luck of our test rows. To be trainable, the network has to stop being the tree.
+# rows are, it ends close to the best line. Its test AM even passes the best possible, 0.841, which
+# is just the luck of our test rows. To be trainable, the network has to stop being the tree.
 #
 # Run `python -m tutorials.explore_betas` to move both betas yourself, with the network before and
 # after training side by side.
@@ -259,12 +263,13 @@ plt.show()
 # - `HellingerNet.literal()` follows the slides wherever they speak. It cuts at data values, has a
 #   large $\beta_1$, trains only the tree's own connections, and votes at $1/2$.
 # - `HellingerNet()` uses what this book has taught. It cuts at midpoints, has small betas, and
-#   trains on the balanced logistic loss of the paper's Algorithm 2. It also replaces each feature
-#   by its rank, so that one $\beta_1$ suits them all, and has a penalty that pulls the cuts back
-#   towards the tree's.
+#   trains on the balanced logistic loss of the paper's Algorithm 2. It also replaces each value by
+#   its rank within its feature, so that one $\beta_1$ suits every feature, and has a penalty that
+#   pulls the cuts back towards the tree's.
 #
 # By default the second tunes that penalty and its output's bias on held-out rows. We switch this
-# off to save time. As a control, we also start the same network from random weights.
+# off to save time, and call the result "soft" in the table. To see what the tree adds, we also
+# train a dense network of the same size from random weights.
 #
 # **Guess first:** how much is it worth to start from the tree?
 
@@ -291,19 +296,20 @@ print(f"on pc1 with the tuning switched on: {tuned.mean('net'):.2f}")
 # first, and voting at $\hat p$ does close most of the gap. Softening without training is worse than
 # the tree too.
 #
-# Softened *and* trained, the net gains clearly on `german` and a little on `page_blocks`. On `pc1`
-# it loses until its tuning is switched back on: with so few positives it learns them by heart. The
-# random start does about as well as the tree's. So the tree supplies a size and a readable first
-# guess, but these sets give no sign that it supplies the accuracy.
+# Softened *and* trained, the net is ahead of the tree on `german`, and a little ahead on
+# `page_blocks`. On `pc1` it loses until its tuning is switched back on: with so few positives it
+# learns them by heart. The random start is behind on `page_blocks` and ahead on the other two. So
+# the tree supplies a size and a readable first guess, but these runs cannot show that it raises AM.
 #
 # Five splits make a rough guide. [The manual](../docs/hellinger_net.md) has fuller measurements,
 # and the next chapter says how large a gap has to be before you believe it.
 #
 # ## What the theorem promises
 #
-# The slides state that Hellinger Net is consistent if the number of leaves $k$ and both betas grow
-# with the number of rows $n$, in such a way that four ratios tend to 0. We do not prove it, but you
-# have now met the danger that each one answers.
+# The slides state that Hellinger Net is consistent for accuracy: its share of mistakes tends to the
+# least possible. It is enough that the number of leaves $k$ and both betas grow with the number of
+# rows $n$, in such a way that four ratios tend to 0. We do not prove it, but you have now met the
+# danger that each one answers.
 #
 # | Name | Ratio | What it guards against |
 # | --- | --- | --- |
@@ -312,7 +318,9 @@ print(f"on pc1 with the tuning switched on: {tuned.mean('net'):.2f}")
 # | (A3) | $k^2 / e^{2\beta_2}$ | the other leaves leaking in |
 # | (A4) | $k^3 \beta_2 / \beta_1$ | the blur round the cuts |
 #
-# `hellinger_schedule` gives one choice that meets all four.
+# `hellinger_schedule` gives one choice that meets all four: $k$ is $n^{1/5}$ rounded down,
+# $\beta_2 = 2 \ln k$ and $\beta_1 = k^4 \beta_2$. The ratio in (A1) then behaves like
+# $\ln n / n^{1/5}$, which tends to 0, but so slowly that a billion rows hardly show it.
 
 # %%
 print(f"{'n':>13} leaves      beta_1 beta_2    A1")
@@ -323,15 +331,15 @@ for n in (1000, 10**6, 10**9):
 
 # %% [markdown]
 # A million rows get 15 leaves, and a $\beta_1$ that saturates every cut. This is no recipe for
-# practice, and it does not claim to be one. The theorem is about *accuracy*, not AM. It also
-# assumes the weights with the very least loss $|t - y|$, which SGD need not find. So it does not
-# conflict with small betas doing better here.
+# practice, and it does not claim to be one. The theorem is about *accuracy*, not AM. It also uses
+# the loss $|t - y|$, and assumes that we have the very best weights for it, which SGD need not
+# find. So it does not conflict with small betas doing better here.
 #
-# Two more theorems on the slides have the same flavour. That of Lugosi and Zeger is for an ordinary
-# network with one hidden layer, whose output is cut at $1/2$ by Eq. (0.4). The last one says how
-# fast the error falls: with $d$ features it is like $(\ln^6 n / n)^{2/(2+d)}$ at worst. The slides
-# call this free of the dimension, but $d$ is in the exponent, so with many features the fall is
-# very slow.
+# Two more theorems on the slides have the same flavour. That of Lugosi and Zeger says that an
+# ordinary network with one hidden layer is consistent too, if it grows slowly enough and votes at
+# $1/2$, as in Eq. (0.4). The last one says how fast Hellinger Net's error falls: with $d$ features
+# it is like $(\ln^6 n / n)^{2/(2+d)}$ at worst. The slides call this free of the dimension, but $d$
+# is in the exponent, so with many features the fall is very slow.
 #
 # ## What to remember
 #
@@ -343,13 +351,14 @@ for n in (1000, 10**6, 10**9):
 #
 # ## Exercises
 #
-# **1.** A row is far from every cut, so each $u$ is $\pm1$. How far on is its own leaf,
-# $(v + 1)/2$, for $\beta_2 = 1$? How large must $\beta_2$ be to make that 0.99?
+# **1.** A row is far from every cut, so each $u$ is $\pm1$. Its own leaf's value counts in the
+# output with the weight $(v + 1)/2$. What is that for $\beta_2 = 1$? How large must $\beta_2$ be to
+# make that 0.99?
 #
 # <details><summary>Answer</summary>
 #
-# The leaf's total is $1/2$, so it is $(\tanh(\beta_2/2) + 1)/2 = 1/(1 + e^{-\beta_2})$ on. That is
-# 0.73 for $\beta_2 = 1$. It reaches 0.99 at $\beta_2 = \ln 99$, about 4.6.
+# The leaf's total is $1/2$, so the weight is $(\tanh(\beta_2/2) + 1)/2 = 1/(1 + e^{-\beta_2})$.
+# That is 0.73 for $\beta_2 = 1$. It reaches 0.99 at $\beta_2 = \ln 99$, about 4.6.
 #
 # </details>
 #
@@ -375,13 +384,13 @@ for n in (1000, 10**6, 10**9):
 #
 # </details>
 #
-# **4.** The theorem's loss is $|t - y|$. At a point where $\eta = 0.3$, which output $t$ has the
-# least expected loss? Could you cut such an output at $\hat p$?
+# **4.** The theorem's loss is $|t - y|$. At a point where $\eta = 0.3$, which output $t$ between 0
+# and 1 has the least expected loss? Would a vote at $\hat p$ help such an output?
 #
 # <details><summary>Answer</summary>
 #
 # The expected loss is $\eta(1 - t) + (1 - \eta)t$, which rises with $t$ whenever $\eta < 1/2$. So
-# $t = 0$ is best. Like the hinge loss in [chapter 3](03_losses.ipynb), this loss keeps only the
+# $t = 0$ is best. Like the hinge loss in [Chapter 3](03_losses.ipynb), this loss keeps only the
 # likelier label, and no threshold can recover $\eta$ from that.
 #
 # </details>
@@ -394,6 +403,9 @@ outputs = np.linspace(0, 1, 101)
 print(f"4. best t {outputs[np.argmin(0.3 * (1 - outputs) + 0.7 * outputs)]:.0f}")
 
 # %% [markdown]
+# **In the library:** [backprop.py](../reference/backprop.py), [sgd.py](../reference/sgd.py) and
+# [hellinger_net.py](../reference/hellinger_net.py).
+#
 # Chapters 12 and 13 go with [Assignment 6](assignments/a6/README.md).
 #
 # **Next:** [14. Which method wins, and which claims hold?](14_which_wins.ipynb)

@@ -1,12 +1,14 @@
 # %% [markdown]
 # # 14. Which method wins, and which claims hold?
 #
-# Both documents end with experiments, and each names a winner. In this last chapter you will run
-# such a contest yourself. You will learn to tell a real gap from luck, and to check that two
-# numbers measure the same thing before you compare them.
+# The paper and the slides both end with experiments, and each names a winner. In this last chapter
+# you will run such a contest yourself. You will learn to tell a real gap from luck, and to check
+# that two numbers measure the same thing before you compare them.
 #
 # **Have open:** the paper's Section 6.2, Table 3 and Figure 2, and the slides' two tables of
-# results. **Time:** about 35 minutes.
+# results.
+#
+# **Time:** about 35 minutes.
 
 # %%
 import matplotlib.pyplot as plt
@@ -37,7 +39,7 @@ use_style()
 # %% [markdown]
 # ## One split is an anecdote
 #
-# On real data there is no formula for AM, so we measure it. A **split** now means a random division
+# On real data there is no formula for AM, so we measure it. A *split* now means a random division
 # of the rows: we train on 80% and test on the other 20%. It is *stratified*, so both parts have the
 # same share of positives. Whatever is learnt, even the scale of a feature, must be learnt from the
 # training part alone. `Prepared` sees to that.
@@ -77,20 +79,23 @@ plt.show()
 # lucky split and the other an unlucky one, and you can crown whichever you like.
 #
 # But the luck is shared: an easy split is easy for both. So test both on the *same* splits and
-# study the differences. This is called **pairing**, and it removes most of the noise.
+# study the differences. This is called *pairing*, and it removes most of the noise.
 #
 # ## An honest interval
 #
-# Let the $J$ differences have mean $\bar d$ and standard deviation $s$. If they were independent,
-# $\bar d$ would be uncertain by about $s/\sqrt J$. They are not independent, because every split
-# reuses the same rows. If this data set happens to favour one method, so will all its splits, and
-# no number of splits will reveal it. Nadeau and Bengio (2003) allow for that with a second term,
-# which does not shrink with $J$:
+# Let the differences on $J$ splits have mean $\bar d$ and standard deviation $s$. If they were
+# independent, $\bar d$ would be uncertain by about $s/\sqrt J$. They are not independent, because
+# every split reuses the same rows. If this data set happens to favour one method, so will all its
+# splits, and no number of splits will reveal it. Nadeau and Bengio (2003) allow for that with a
+# second term, the number of test rows over the number of training rows, which does not shrink with
+# $J$. It is a rule of thumb, and gives this interval for the true difference:
 #
 # $$\bar d \pm t \, s \sqrt{\frac1J + \frac{n_\text{test}}{n_\text{train}}}.$$
 #
-# The multiplier $t$ comes from Student's distribution with $J - 1$ degrees of freedom. It is chosen
-# so that such intervals cover the true difference about 95% of the time.
+# The part after the $\pm$ is the *margin of error*. We want the interval to hold the truth about
+# 95% of the time. For a bell curve that takes a multiplier $t$ of about 2. But $s$ is itself
+# estimated from a few numbers, so $t$ must be a little larger. It is looked up in *Student's
+# distribution*, with $J - 1$ "degrees of freedom".
 
 # %%
 d = balanced - plug_in
@@ -104,7 +109,7 @@ expected = d.mean(), d.mean() - margin, d.mean() + margin
 assert np.allclose(board.difference("balanced", "plug-in"), expected)
 
 # %% [markdown]
-# The margin is larger than the difference, so the interval contains 0. This data cannot tell the
+# The margin is larger than the difference, so the interval contains 0. These data cannot tell the
 # two apart. That does not prove them equal, but it does say that any gap is small.
 #
 # ## The contest
@@ -157,10 +162,12 @@ plt.show()
 # 1. **Plain ERM is behind balanced ERM on every set,** and by most where the positives are rarest:
 #    they are a tenth of the rows in the lower two sets. This is the paper's main claim. On
 #    `breast_cancer`, with only 286 rows, even this gap could be luck.
-# 2. **The paper's cures are close to each other.** SMOTE invents rows and gains nothing over simply
-#    weighting them.
+# 2. **The paper's cures are close to each other,** with the logistic loss that we use here. SMOTE
+#    invents rows and gains nothing over simply weighting them.
 # 3. **A flexible model wins where a line is too simple and there are rows enough to learn more,**
 #    as on `page_blocks` and `satimage`. On the two small sets it gains nothing that we can detect.
+#    The net is about level with the forest on all four, so it is not the clear winner that the
+#    slides report.
 #
 # With 24 intervals on show, one may well exclude 0 by luck. Trust the patterns that repeat.
 #
@@ -169,13 +176,14 @@ plt.show()
 # The slides report "AUC", and define it as the mean of sensitivity and specificity. Those are other
 # names for TPR and TNR, so by that definition their AUC is our AM.
 #
-# Elsewhere, as in the paper's Table 1, AUC is the area under the **ROC curve** that we met in
-# [chapter 1](01_accuracy.ipynb): the path of (FPR, TPR) as the threshold on a score sweeps from
+# Elsewhere, as in the paper's Table 1, AUC is the area under the *ROC curve* that we met in
+# [Chapter 1](01_accuracy.ipynb): the path of (FPR, TPR) as the threshold on a score sweeps from
 # high to low. That area is the chance that a random positive outscores a random negative. It judges
 # the *ranking*, and knows nothing of the threshold that you use.
 #
 # The two meet if you first turn the scores into answers of 0 or 1. The curve then has a single
-# corner, and the area under it is AM.
+# corner, at (FPR, TPR). A line from that corner to the point $(1, 0)$ divides the area under it
+# into two triangles, of areas $\mathrm{TPR}/2$ and $\mathrm{TNR}/2$. Their sum is AM.
 
 # %% mystnb={"image": {"alt": "The ROC curve of plain ERM's scores, and the lower two-segment curve of its yes-or-no answers, whose area is the AM."}}
 train, test = splits[0]
@@ -207,8 +215,8 @@ show("auc_roc", ["balanced ERM", "plain ERM", "plug-in"])
 
 # %% [markdown]
 # It is level with the plug-in rule, as it must be: they learn the same score, and differ only in
-# where they cut it. It is close to balanced ERM too, as the paper observes. Plain ERM ranks well
-# and cuts badly.
+# their threshold. It is close to balanced ERM too, as the paper observes. Here plain ERM ranks
+# well, and only its threshold is at fault.
 #
 # ## The slides' table
 #
@@ -224,9 +232,9 @@ for name, reported in REPORTED.items():
 # %% [markdown]
 # Read as AM, the slides' figures are above ours, and above every method in our contest. They lie
 # closer to our ROC areas. That hints that the table holds the other AUC, but does not prove it. Our
-# net is untuned here, and the slides give neither their training settings nor their splits, so we
-# cannot rerun just what they ran. The fair verdict is *not reproduced*, which is weaker than
-# *wrong*.
+# net is untuned here, but the full runs, with tuning, find the same. The slides give neither their
+# training settings nor their splits, so we cannot rerun just what they ran. The fair verdict is
+# *not reproduced*, which is weaker than *wrong*.
 #
 # Their second table allows a check that needs no training. On simulated data, the net's "AUC" rises
 # from 0.86 to 0.95 as the rare class shrinks from 20% to 5%. But TPR and TNR are each worked out
@@ -248,8 +256,8 @@ for p, reported in [(0.2, 0.86), (0.1, 0.92), (0.05, 0.95)]:
 # - Compare methods on the same splits, and report the difference with an interval.
 # - Check what a measure means before you compare it. AM judges answers, and the ROC area judges a
 #   ranking.
-# - First aim at the right target, by a threshold at $\hat p$ or by balanced weights. It costs
-#   nothing, and it is the paper's lesson.
+# - First aim at the right target, by a threshold at $\hat p$ or by balanced weights. It needs no
+#   more data and no larger model, and it is the paper's lesson.
 # - Then ask whether a line is too simple. If it is, try a forest or a net, and aim *that* at the
 #   right target too.
 #
@@ -263,7 +271,7 @@ for p, reported in [(0.2, 0.86), (0.1, 0.92), (0.05, 0.95)]:
 # <details><summary>Answer</summary>
 #
 # Plain ERM, with 0.90 against balanced ERM's 0.61. Always answering 0 also scores 0.90. We are back
-# at [chapter 1](01_accuracy.ipynb).
+# at [Chapter 1](01_accuracy.ipynb).
 #
 # </details>
 #
@@ -285,7 +293,8 @@ for p, reported in [(0.2, 0.86), (0.1, 0.92), (0.05, 0.95)]:
 #
 # About 0.76. Choosing on the test rows turns noise into an apparent gain as large as most gaps in
 # this chapter. Real settings share much of their noise, which makes the effect smaller but does not
-# remove it. Choose on folds of the training rows, as `lam="auto"` does.
+# remove it. Choose by cross-validation on the training rows, as the library does if you leave `lam`
+# out.
 #
 # </details>
 
@@ -297,5 +306,8 @@ tries = np.random.default_rng(0).normal(0.70, 0.03, size=(10_000, 20))
 print(f"3. {tries.max(axis=1).mean():.2f}")
 
 # %% [markdown]
+# **In the library:** [comparison.py](../reference/comparison.py) and
+# [intervals.py](../reference/intervals.py).
+#
 # That is the end of the book. To go back to either document, use [the map](../docs/map.md). It
 # leads from every equation, theorem and table to its code, its test and its chapter.
