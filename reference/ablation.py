@@ -75,7 +75,11 @@ def tree_of(net: HellingerNet) -> HellingerTree:
 
 
 def entrants() -> dict[str, Classifier]:
-    """Return the path, the two controls, and the untrained tree at each end."""
+    """Return the path, the two controls, and the untrained tree at each end.
+
+    >>> entrants()[RANDOM]
+    HellingerNet(connections='dense', start='random')
+    """
     return {
         **path(),
         GINI: HellingerNet(criterion="gini"),

@@ -40,7 +40,7 @@ def report(records: list[Record], run: Run) -> Report:
     tables = {name: cells(records, name) for name in REPORTED}
     header = [NAMES[method] for method in ALGORITHMS]
     ranks = [
-        [MEASURES[name], *(f"{rank:.2f}" for rank in ranks_by_loss(table).mean(axis=0))]
+        [MEASURES[name], *(f"{rank:.2f}" for rank in _ranks_by_loss(table).mean(axis=0))]
         for name, table in tables.items()
     ]
     by_loss = [
@@ -54,11 +54,11 @@ def report(records: list[Record], run: Run) -> Report:
         *_told_apart(tables),
         *real_data.cell_tables(records),
     ]
-    figures = {f"-{name}": real_data.draw(records, [name]) for name in REPORTED}
+    figures = {f"-{name}": real_data.draw_cells(records, [name]) for name in REPORTED}
     return Report(paragraphs, {"-ranks": _draw_ranks(tables, real_data.effort(records))} | figures)
 
 
-def ranks_by_loss(table: Cells) -> Floats:
+def _ranks_by_loss(table: Cells) -> Floats:
     """Return each algorithm's rank, averaged over the sets: one row for each loss."""
     return np.array([average_ranks(table.means[:, j]) for j in range(len(table.losses))])
 
@@ -92,7 +92,7 @@ def _told_apart(tables: dict[str, Cells]) -> list[str]:
 def _draw_ranks(tables: dict[str, Cells], effort: str) -> Figure:
     figure, axes = panels(len(tables), len(tables), sharex=True, sharey=True)
     for ax, (name, table) in zip(axes, tables.items(), strict=True):
-        by_loss = ranks_by_loss(table)
+        by_loss = _ranks_by_loss(table)
         ranks, places = np.vstack([by_loss, by_loss.mean(axis=0)]), np.arange(len(by_loss) + 1)
         for k, method in enumerate(ALGORITHMS):
             ax.plot(ranks[:, k], places + 0.07 * (k - 2), ls="", **LOOKS[method])
@@ -101,7 +101,7 @@ def _draw_ranks(tables: dict[str, Cells], effort: str) -> Figure:
             title=MEASURES[name], xlabel="average rank (1 is best)", ylim=(len(ranks) - 0.5, -0.5)
         )
         ax.grid(axis="y")
-    overall = ranks_by_loss(tables["am"]).mean(axis=0)
+    overall = _ranks_by_loss(tables["am"]).mean(axis=0)
     first, *_, last = (NAMES[ALGORITHMS[k]] for k in np.argsort(overall))
     title = (
         f"By AM over {len(tables['am'].sets)} sets, {first} ranks first ({overall.min():.2f}) "

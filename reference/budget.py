@@ -39,6 +39,14 @@ def best_first(tree: Tree, criterion: str, max_leaves: int) -> Tree:
     """Start from the root, and keep taking the cut of ``tree`` that gains most.
 
     A tie goes to the shallower node, then to the one on the left.
+
+    Here the cut at 2.5 comes first, and the budget leaves no room for a second:
+
+    >>> from reference import HellingerTree
+    >>> full = HellingerTree(cutoff=2).fit(np.arange(6)[:, None], [0, 0, 0, 1, 1, 0]).tree_
+    >>> small = best_first(full, "hellinger", max_leaves=2)
+    >>> full.threshold[full.splits], small.threshold[small.splits]
+    (array([2.5, 4.5]), array([2.5]))
     """
     gain = np.zeros(len(tree.left))
     gain[tree.splits] = gains(np.array([tree.positives, tree.negatives], float)[:, 1:], criterion)

@@ -203,7 +203,11 @@ def holds_dates(column: Column) -> bool:
 
 
 def as_days(column: Column) -> Floats:
-    """Return ISO dates as days since 1970. Other orders are refused: 01/02/2024 is two dates."""
+    """Return ISO dates as days since 1970. Other orders are refused: 01/02/2024 is two dates.
+
+    >>> as_days(Column(1, "seen", "1970-02-01", lines=[2]))
+    array([31.])
+    """
     cells, days = column.cells(), {}
     for cell in dict.fromkeys(cells):
         try:

@@ -41,8 +41,8 @@ class Entrant(NamedTuple):
     positive: object
 
 
-class Trial(NamedTuple):
-    """The measures on the test rows, or why there are none; and one warning of each kind."""
+class Outcome(NamedTuple):
+    """A trial's measures on the test rows, or why it has none; and one warning of each kind."""
 
     measures: dict[str, float]
     failure: str | None
@@ -158,7 +158,7 @@ def _title(method: object) -> str:
     return type(method).__name__ if text == object.__repr__(method) else text
 
 
-def _run_trial(X: Any, prepare: bool, task: tuple[Entrant, Split]) -> Trial:
+def _run_trial(X: Any, prepare: bool, task: tuple[Entrant, Split]) -> Outcome:
     """Fit a fresh copy on the training rows, and measure it on the test rows."""
     (model, y, positive), (train, test) = task
     rows = getattr(X, "iloc", X)
@@ -170,8 +170,8 @@ def _run_trial(X: Any, prepare: bool, task: tuple[Entrant, Split]) -> Trial:
             measures = evaluate(model, rows[test], y[test], positive)
         except Exception as error:  # anyone's classifier can raise anything
             kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
-            return Trial({}, kind + _one_line(error), {})
-    return Trial(measures, None, {w.category.__name__: _one_line(w.message) for w in caught})
+            return Outcome({}, kind + _one_line(error), {})
+    return Outcome(measures, None, {w.category.__name__: _one_line(w.message) for w in caught})
 
 
 def _one_line(message: object) -> str:
@@ -179,7 +179,7 @@ def _one_line(message: object) -> str:
 
 
 def _gather(
-    trials: dict[str, list[Trial]],
+    trials: dict[str, list[Outcome]],
 ) -> tuple[dict[str, dict[str, Floats]], dict[str, str], list[str]]:
     """Sort the trials into scores, failures and notes.
 

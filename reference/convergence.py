@@ -25,16 +25,15 @@ from .estimator import ConstantFitWarning
 from .experiment import Record, Report, Run, column, levels, where
 from .formats import markdown_table
 from .gaussians import LinearRule, wishart_gaussians
-from .inputs import Floats, Indices
+from .inputs import Floats, Indices, rare_count
 from .methods import build_method
-from .paper_plots import LOOKS, NAMES, finish, panels, spoken, two_digits
+from .paper_plots import LOOKS, NAMES, draw_band, finish, panels, spoken, two_digits
 from .plots import VERMILION, styled
 from .regret import am_regret, optimal_am
 
 PRIORS = (0.5, 0.1, 0.05, 0.01)
 SIZES = (100, 300, 1000, 3000, 10_000, 30_000, 100_000)
 NEIGHBOURS = 5  # SMOTE's k, where there are enough rare rows
-FLOOR = 1e-6  # a logarithmic axis cannot show a regret of 0
 BANDS = "Exact AM-regret. Lines: median over the draws. Bands: 10th to 90th percentile."
 
 
@@ -81,8 +80,13 @@ def regrets(
     right for a user, but leaving such samples out would flatter small n. So here the first
     counts as AM 1/2, as any constant answer does, and the second lowers k. With one rare row k
     is 0, and SMOTE can only copy it.
+
+    >>> D, X, y = wishart_gaussians(0.01), np.zeros((3, 10)), np.array([-1, -1, -1])
+    >>> erm, *_ = regrets(Case(p=0.01, n=3, draw=0), D, X, y, LinearRule.of)
+    >>> round(erm["regret"], 3)  # Φ(1) - 1/2
+    0.341
     """
-    rare = int(min(np.sum(y > 0), np.sum(y < 0)))
+    rare = rare_count(y)
     k = min(NEIGHBOURS, rare - 1)
     settings |= {"lam": case.n**-0.5, "kernel": case.kernel, "k_neighbors": k}
     records = []
@@ -126,7 +130,11 @@ def report(records: list[Record], run: Run) -> Report:
 
 
 def final(records: list[Record], **wanted: Any) -> float:
-    """Return the median regret at the largest n."""
+    """Return the median regret at the largest n.
+
+    >>> final([{"n": 100, "regret": 0.3}, {"n": 1000, "regret": 0.1}])
+    0.1
+    """
     return float(np.median(column(records, "regret", n=max(levels(records, "n")), **wanted)))
 
 
@@ -141,7 +149,12 @@ def _finding(records: list[Record]) -> str:
 
 
 def median_table(records: list[Record], keys: Sequence[str]) -> str:
-    """Return each algorithm's median regret, with a row for each combination of the keys."""
+    """Return each algorithm's median regret, with a row for each combination of the keys.
+
+    >>> records = [{"n": 100, "method": method, "regret": 0.1} for method in LOOKS]
+    >>> print(median_table(records, ["n"]).splitlines()[-1])
+    | 100 | 0.10 | 0.10 | 0.10 | 0.10 | 0.10 | 0.10 |
+    """
     rows = []
     for values in product(*(levels(records, key) for key in keys)):
         alike = where(records, **dict(zip(keys, values, strict=True)))
@@ -151,7 +164,11 @@ def median_table(records: list[Record], keys: Sequence[str]) -> str:
 
 
 def too_few(records: list[Record]) -> list[str]:
-    """Say how often a sample had one class, and how often SMOTE's k was lowered."""
+    """Say how often a sample had one class, and how often SMOTE's k was lowered.
+
+    >>> too_few([{"p": 0.1, "n": 100, "draw": 0, "rare_rows": NEIGHBOURS + 1}])
+    ['Every sample had enough rare rows.']
+    """
     samples = {(one["p"], one["n"], one["draw"]): one for one in records}.values()
     rows = []
     for p, n in product(levels(samples, "p"), levels(samples, "n")):
@@ -164,13 +181,16 @@ def too_few(records: list[Record]) -> list[str]:
 
 
 def draw_curves(ax: Axes, records: list[Record], plateau: float = 0) -> None:
-    """Draw each algorithm's median regret and its band against n, and plain ERM's limit."""
+    """Draw each algorithm's median regret and its band against n, and plain ERM's limit.
+
+    >>> ax = Figure().subplots()
+    >>> draw_curves(ax, [{"n": 100, "method": method, "regret": 0.1} for method in LOOKS], 0.12)
+    >>> [line.get_label() for line in ax.lines[-2:]]
+    ['SMOTE', "ERM's exact limit"]
+    """
     sizes = levels(records, "n")
     for method, look in LOOKS.items():
-        table = [column(records, "regret", method=method, n=n) for n in sizes]
-        low, median, high = np.maximum(np.percentile(table, [10, 50, 90], axis=1), FLOOR)
-        ax.fill_between(sizes, low, high, color=look["color"], alpha=0.12, lw=0)
-        ax.loglog(sizes, median, ms=4, lw=1.2, **look)
+        draw_band(ax, sizes, [column(records, "regret", method=method, n=n) for n in sizes], **look)
     if plateau:
         ax.axhline(plateau, color=VERMILION, ls="--", lw=1, label="ERM's exact limit")
     ax.set(xlabel="training rows n", ylabel="AM-regret")

@@ -13,6 +13,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from .objective import Objective
 
 CHEAP = 8  # an H that costs no more steps than this is worth having from the start
 STIFF = 1e12  # beyond this ratio of curvatures, Woodbury's subtraction leaves too few digits
+MILD = 1e8  # beyond this one, so does a stored inverse, whose error grows as the ratio squared
 
 
 def inverse_hessian(P: Objective, curvature: Floats) -> Callable[[Floats], Floats]:
@@ -43,8 +45,9 @@ def inverse_hessian(P: Objective, curvature: Floats) -> Callable[[Floats], Float
         B *= unit[:, None]
         small = np.eye(len(rows)) + B.T @ B
         if small.max(initial=0) < STIFF:
-            inverse = np.linalg.inv(small)
-            return lambda g: unit * (unit * g - B @ (inverse @ (unit * g @ B)))
+            mild = small.max(initial=0) < MILD
+            inverse = np.linalg.inv(small).dot if mild else partial(np.linalg.solve, small)
+            return lambda g: unit * (unit * g - B @ inverse(unit * g @ B))
     return np.linalg.inv(P.hessian(curvature)).dot
 
 

@@ -73,7 +73,15 @@ class _Step(NamedTuple):
 def grow_together(
     sample: Ranked, bags: Indices, growth: Growth, draw: Draw | None = None
 ) -> list[Tree]:
-    """Grow a tree on each line of row numbers in ``bags``, a level of all of them at a time."""
+    """Grow a tree on each line of row numbers in ``bags``, a level of all of them at a time.
+
+    Two bags of the same sample can give different cuts, which is what a forest lives on:
+
+    >>> sample = ranked(np.array([[0.0], [1.0], [5.0]]), np.array([-1.0, -1.0, 1.0]))
+    >>> trees = grow_together(sample, np.array([[0, 0, 2], [0, 1, 2]]), Growth(cutoff=2))
+    >>> [float(tree.threshold[0]) for tree in trees]
+    [2.5, 3.0]
+    """
     n_trees, n = bags.shape
     if growth.max_leaves and n_trees > 1:  # each has a budget of its own
         return [grow_together(sample, bag[None], growth, draw)[0] for bag in bags]

@@ -15,10 +15,10 @@ from .cells import as_number, is_number, is_present, meaning
 
 ENOUGH = 12  # cells that show whether a column holds numbers
 FEW_LEVELS = 20
-Cells = Sequence[str]
+Texts = Sequence[str]
 
 
-def is_header(first: Cells, below: Sequence[Cells], labels: Iterable[str] = ()) -> bool | None:
+def is_header(first: Texts, below: Sequence[Texts], labels: Iterable[str] = ()) -> bool | None:
     """Say whether ``first`` names the columns of the rows ``below`` it. None means "unclear".
 
     ``labels`` is the rest of the last column, in which a rare label may turn up only late.
@@ -43,7 +43,7 @@ def is_header(first: Cells, below: Sequence[Cells], labels: Iterable[str] = ()) 
     return None if new_label or "word" in votes or (names >= values and not numbers) else False
 
 
-def _vote(cell: str, column: Cells) -> str:
+def _vote(cell: str, column: Texts) -> str:
     """Say what a cell is: a "word" or a "number" above numbers, or a "new" or "seen" level."""
     if not is_present(cell):
         return "blank"
@@ -55,21 +55,21 @@ def _vote(cell: str, column: Cells) -> str:
     return "seen" if cell in column else "blank"
 
 
-def _is_new(cell: str, column: Cells) -> bool:
+def _is_new(cell: str, column: Texts) -> bool:
     """Say whether the column repeats a few levels, and the cell is none of them."""
     levels = set(column)
     few = len(levels) <= min(FEW_LEVELS, len(column) / 2)
     return few and is_present(cell) and meaning(cell) not in map(meaning, levels)
 
 
-def _counts_columns(first: Cells, columns: Sequence[Cells]) -> bool:
+def _counts_columns(first: Texts, columns: Sequence[Texts]) -> bool:
     """Recognise pandas' default names 0, 1, 2, ... above numbers that are not whole."""
     named = [j for j, cell in enumerate(first[:-1]) if cell.strip()]
     counts = len(named) > 1 and all(first[j].strip() == str(k) for k, j in enumerate(named))
     return counts and all("." in x for j in named for x in columns[j][:ENOUGH] if is_present(x))
 
 
-def _rises(cells: Cells) -> bool:
+def _rises(cells: Texts) -> bool:
     """Recognise names such as years or wavelengths: even steps up, or a long climb."""
     values = [number.value for number in map(as_number, cells) if number]
     steps = {b - a for a, b in pairwise(values)}

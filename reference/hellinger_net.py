@@ -122,11 +122,8 @@ class HellingerNet(Trained):
         self.n_leaves_ = len(self.tree_.leaves)
         betas = float(self.beta_1), float(self.beta_2)
         network = tree_to_network(self.tree_, Z.shape[1], *betas, self._leaf_outputs())
-        freedom, penalty, anchor = (
-            self._freedom(network, Z, y),
-            network.filled(0),
-            network.filled(0),
-        )
+        freedom = self._freedom(network, Z, y)
+        penalty, anchor = network.filled(0), network.filled(0)
         penalty.layers[0].W[:], penalty.layers[-1].W[:] = 1, OUTPUT_PENALTY
         if self.start == "tree":
             anchor.layers[0].W[:] = network.layers[0].W

@@ -197,6 +197,25 @@ def positive_index(classes: Labels, pos_label: object = None) -> int:
     return int(names.index(pos_label))
 
 
+def positive_rows(labels: Labels, pos_label: object = None) -> Mask:
+    """Return which rows are positive, by the rule of :func:`positive_index`.
+
+    >>> positive_rows(np.array(["ok", "fraud", "ok"]), pos_label="fraud").tolist()
+    [False, True, False]
+    """
+    classes, second = two_classes(labels)
+    return second if positive_index(classes, pos_label) else ~second
+
+
+def rare_count(y: Floats | Indices) -> int:
+    """Return how many rows the smaller class has, given labels ±1.
+
+    >>> rare_count(np.array([1, 1, -1, 1]))
+    1
+    """
+    return int(min(np.count_nonzero(y > 0), np.count_nonzero(y < 0)))
+
+
 def rare_label(y: ArrayLike, pos_label: object = None) -> Any:
     """Return ``pos_label`` if it is given, or else the rarer class (the later on a tie).
 

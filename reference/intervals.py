@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 
 from .inputs import as_scores, check_between, check_count
 
-STEPS = 100_000  # enough for six digits of t at the usual levels
+SLICES = 100_000  # enough for six digits of t at the usual levels
 
 
 class Interval(NamedTuple):
@@ -39,7 +39,7 @@ def student_t(level: float, degrees: int) -> float:
     >>> round(student_t(0.95, 9), 4)
     2.2622
     """
-    theta = np.linspace(0, np.pi / 2, STEPS + 1)
+    theta = np.linspace(0, np.pi / 2, SLICES + 1)
     density = np.cos((theta[:-1] + theta[1:]) / 2) ** (degrees - 1)
     mass = np.append(0, np.cumsum(density))
     return float(np.sqrt(degrees) * np.tan(np.interp(level * mass[-1], mass, theta)))

@@ -18,7 +18,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .forest import RandomForest
-from .inputs import Floats, Seed, check_count
+from .inputs import Floats, Seed, check_count, rare_count
 from .scaling import Scaling
 from .tree import Voter
 
@@ -104,7 +104,7 @@ class ISDA(Voter):
         X = X - self.midpoint_
         basis = np.linalg.qr(X.T)[0] if X.shape[1] > len(X) else np.eye(X.shape[1])
         Z = X @ basis  # on wide data, only what the rows span
-        size = min(np.sum(y > 0), np.sum(y < 0)) / self.n_subclasses
+        size = rare_count(y) / self.n_subclasses
         (m, n), (m_other, n_other) = subclasses(Z[y == y[0]], size), subclasses(Z[y != y[0]], size)
         S_b = between_scatter(m, n / len(Z), m_other, n_other / len(Z))
         found = discriminants(S_b, Z.T @ Z / len(Z))

@@ -29,7 +29,7 @@ from .estimator import (
     Resample,
     unchanged,
 )
-from .inputs import Floats, Seed, check_between, check_choice, check_moderate
+from .inputs import Floats, Seed, check_between, check_choice, check_moderate, rare_count
 from .kernels import Kernel, as_kernel
 from .loss import Loss
 from .objective import ACCEPTED_GAP, TOLERANCE, Objective, Solution
@@ -174,7 +174,7 @@ class RiskMinimiser(Classifier):
         check_choice("fit_intercept", self.fit_intercept, [True, False])
         if not isinstance(self.lam, str) or self.lam != "auto":
             check_between("lam, unless it is 'auto',", self.lam)
-        elif min(np.count_nonzero(y > 0), np.count_nonzero(y < 0)) < 2:
+        elif rare_count(y) < 2:
             raise ValueError(
                 "the rare class has 1 row, too few to choose lam by cross-validation; "
                 "pass a number, such as lam=0.01"

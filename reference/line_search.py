@@ -15,7 +15,7 @@ from __future__ import annotations
 import numpy as np
 
 from .inputs import Floats
-from .objective import ROUNDING, Objective, Point
+from .objective import RESOLUTION, Objective, Point
 
 FLAT = 0.25  # the bottom is near enough once this share of the slope is left
 
@@ -39,7 +39,7 @@ def backtrack(
     promise, change = float(g @ direction), P.scores(direction)
     for _ in range(200):
         there = P.point(here.theta + t * direction, here.f + t * change)
-        if there.value <= here.value + demand * t * promise + ROUNDING * abs(here.value):
+        if there.value <= here.value + demand * t * promise + RESOLUTION * abs(here.value):
             return there, t
         t /= 2
     return here, 0.0
@@ -70,7 +70,7 @@ def find_bottom(
         slopes = P.slopes(f)
         slope = float(pull @ slopes + shrink @ theta)
         if abs(slope) <= FLAT * abs(start):
-            if (there := P.point(theta, f)).value <= here.value + ROUNDING * abs(here.value):
+            if (there := P.point(theta, f)).value <= here.value + RESOLUTION * abs(here.value):
                 return there, slopes, t
             break
         if slope < 0:

@@ -22,7 +22,7 @@ from numpy.typing import ArrayLike
 from .inputs import Floats
 
 Numbers = Floats | float
-STEPS = np.linspace(-1, 1, 201)
+ZOOM_GRID = np.linspace(-1, 1, 201)  # each round narrows the search a hundredfold
 
 
 def weigh(weight: ArrayLike, value: ArrayLike) -> Floats:
@@ -45,8 +45,8 @@ def zoom(risk: Callable[[Floats], Floats]) -> Floats:
     centre, reach = np.zeros(1), 20.0
     for _ in range(7):
         with np.errstate(over="ignore", invalid="ignore"):  # far out, a loss may overflow
-            best = np.nanargmin(risk(np.sinh(centre + reach * STEPS)), axis=-1, keepdims=True)
-        centre, reach = centre + reach * STEPS[best], reach / 100
+            best = np.nanargmin(risk(np.sinh(centre + reach * ZOOM_GRID)), axis=-1, keepdims=True)
+        centre, reach = centre + reach * ZOOM_GRID[best], reach / 100
     return np.asarray(np.sinh(centre[..., 0]))
 
 

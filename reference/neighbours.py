@@ -155,7 +155,7 @@ def _search(X: Floats, queries: Floats, k: int) -> tuple[Indices, Floats]:
         in_doubt = np.flatnonzero((np.diff(lowest) <= slack[:, None]).any(axis=1))
         if len(in_doubt):
             shortlist = bracket[in_doubt] <= limit[in_doubt, None]
-            found[block][in_doubt] = _measure(X, queries[block][in_doubt], shortlist, k)
+            found[block][in_doubt] = _rank_exactly(X, queries[block][in_doubt], shortlist, k)
     return found, reach
 
 
@@ -198,7 +198,7 @@ def _lowest(table: Floats, k: int) -> tuple[Indices, Floats]:
     return columns.T, values.T
 
 
-def _measure(X: Floats, queries: Floats, shortlist: Mask, k: int) -> Indices:
+def _rank_exactly(X: Floats, queries: Floats, shortlist: Mask, k: int) -> Indices:
     """Return the k nearest on each query's shortlist, by Σ (q_j - x_j)² and then by number."""
     query, x = np.divmod(np.flatnonzero(shortlist), len(X))
     step = 1 + BLOCK // X.shape[1]  # ties can make the list long

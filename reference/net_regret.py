@@ -29,7 +29,7 @@ from .formats import markdown_table
 from .hellinger_net import HellingerNet
 from .inputs import Floats
 from .losses import sigmoid
-from .paper_plots import finish, panels, two_digits
+from .paper_plots import draw_band, finish, panels, two_digits
 from .plots import BLACK, BLUE, ORANGE, SKY, VERMILION, styled
 from .regret import am_regret, optimal_zero_one_risk, zero_one_regret
 from .schedules import condition_a1, condition_a3, condition_a4, hellinger_schedule
@@ -45,7 +45,7 @@ STAGES: dict[str, dict[str, Any]] = {
     FIXED: {"color": ORANGE, "marker": "D", "ls": "--"},
     BEST: {"color": BLUE, "marker": "o"},
 }
-LOSSES = {"regret": "0-1 regret", "l1_regret": "excess L1 risk", "am_regret": "AM-regret"}
+REGRETS = {"regret": "0-1 regret", "l1_regret": "excess L1 risk", "am_regret": "AM-regret"}
 
 
 class Sample(NamedTuple):
@@ -91,7 +91,7 @@ def measure(run: Run) -> list[Record]:
     return run.map(on_square, [Sample(n, draw, run.seed) for draw, n in grid])
 
 
-def scheduled_net(n: int, rate: float, seed: int) -> HellingerNet:
+def _scheduled_net(n: int, rate: float, seed: int) -> HellingerNet:
     """Return the theorem's network for n rows, with a descent quieter than the literal net's."""
     theorem = {"loss": "l1", "scaling": None, "midpoints": True, **hellinger_schedule(n)}
     descent = {"learning_rate": rate, "decay": True, "batch_size": 256, "random_state": seed}
@@ -104,11 +104,15 @@ def on_square(sample: Sample) -> list[Record]:
     The slope of a cut grows with β₁, so a step size that suits small n throws the cuts out of
     the square at large n. The best step is the one that leaves the least L1 risk on the
     training rows, which is as near as we come to the theorem's minimiser.
+
+    >>> records = on_square(Sample(n=100, draw=0))
+    >>> [record["stage"] for record in records]
+    ['tree', 'untrained net', 'net, step 0.001', 'net, best step']
     """
     rng = np.random.default_rng([sample.seed, sample.draw, sample.n])
     X = rng.random((sample.n, 2))
     y = rng.random(sample.n) < eta(X)
-    nets = [scheduled_net(sample.n, rate, sample.draw).fit(X, y) for rate in RATES]
+    nets = [_scheduled_net(sample.n, rate, sample.draw).fit(X, y) for rate in RATES]
     net, best = nets[0], min(nets, key=lambda net: np.abs(net.network_(X) - y).mean())
     tree = net.tree_.mean[net.tree_.leaf_of(GRID)]
     outputs = tree, net.start_(GRID), net.network_(GRID), best.network_(GRID)
@@ -132,7 +136,7 @@ def report(records: list[Record], run: Run) -> Report:
     tables = [
         [[f"n (median {title})", *STAGES]]
         + [[f"{n:,}", *(two_digits(_median(records, key, s, n)) for s in STAGES)] for n in sizes]
-        for key, title in LOSSES.items()
+        for key, title in REGRETS.items()
     ]
     paragraphs = [f"{_finding(records)}. {caution}", *map(markdown_table, [schedule, *tables])]
     return Report(paragraphs, {"": _draw(records)})
@@ -164,13 +168,11 @@ def _finding(records: list[Record]) -> str:
 @styled()
 def _draw(records: list[Record]) -> Figure:
     sizes = levels(records, "n")
-    figure, axes = panels(len(LOSSES), len(LOSSES), height=3, sharey=True)
-    for ax, (key, title) in zip(axes, LOSSES.items(), strict=True):
+    figure, axes = panels(len(REGRETS), len(REGRETS), height=3, sharey=True)
+    for ax, (key, title) in zip(axes, REGRETS.items(), strict=True):
         for stage, look in STAGES.items():
             table = [column(records, key, stage=stage, n=n) for n in sizes]
-            low, median, high = np.percentile(table, [10, 50, 90], axis=1)
-            ax.fill_between(sizes, low, high, color=look["color"], alpha=0.12, lw=0)
-            ax.loglog(sizes, median, ms=4, lw=1.2, label=stage, **look)
+            draw_band(ax, sizes, table, label=stage, **look)
         ax.set(title=title, xlabel="training rows n")
         ax.yaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), minor_locator=NullLocator())
         ax.yaxis.set_major_formatter("{x:g}")

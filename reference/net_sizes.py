@@ -45,7 +45,11 @@ def titles(net: str, setting: str) -> list[str]:
 
 
 def entrants() -> dict[str, Classifier]:
-    """Return each net with each value of each setting."""
+    """Return each net with each value of each setting.
+
+    >>> entrants()["literal net, beta_1=10"].beta_1
+    10
+    """
     return {
         title: clone(NETS[net]).set_params(**{setting: value})
         for net, setting in product(NETS, VALUES)

@@ -34,6 +34,11 @@ def plot_network(
 
     The path is that of the leaf which x reaches in the tree. The numbers come from the
     trained network, so they show how far it has moved from the tree's ±1.
+
+    >>> from matplotlib.figure import Figure
+    >>> model = HellingerNet.literal(steps=0, cutoff=2).fit([[0], [1], [2]], [0, 1, 0])
+    >>> plot_network(model, [0], ax=Figure().subplots()).get_title()
+    "1 of 2 cuts lead to this row's leaf; the net says 0"
     """
     row = as_floats(x, "x").reshape(1, -1)
     outputs = [layer[0] for layer in model.layer_outputs(row)]
@@ -96,7 +101,13 @@ def _draw_units(ax: Axes, column: int, values: Floats, lit: Mask) -> None:
 
 @styled()
 def plot_history(model: Trained, ax: Axes | None = None) -> Axes:
-    """Draw a fitted network's loss on each batch, and its mean over each twentieth of them."""
+    """Draw a fitted network's loss on each batch, and its mean over each twentieth of them.
+
+    >>> from matplotlib.figure import Figure
+    >>> model = HellingerNet(lam=0, recentre=False, steps=40).fit([[0], [1], [2]], [0, 1, 0])
+    >>> plot_history(model, Figure().subplots()).get_ylabel()
+    'balanced logistic loss'
+    """
     model._check_fitted()
     steps = np.arange(len(model.history_))
     if not len(steps):

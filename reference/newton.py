@@ -17,7 +17,7 @@ import numpy as np
 
 from .curvature import Curvature
 from .line_search import find_bottom
-from .objective import ACCEPTED_GAP, ROUNDING, TOLERANCE, Objective, Point, Solution
+from .objective import ACCEPTED_GAP, RESOLUTION, TOLERANCE, Objective, Point, Solution
 
 MAX_STEPS = 5_000
 
@@ -49,7 +49,7 @@ def newton(
         new_g = P.gradient(there.theta, slopes)
         H.observe(there.theta - here.theta, new_g - g, t)
         # Rounding has the last word once neither P nor its gradient will fall any more.
-        progress = there.value < here.value * (1 - 10 * ROUNDING) or left < least / 2
+        progress = there.value < here.value * (1 - 10 * RESOLUTION) or left < least / 2
         least, idle = min(least, left), 0 if progress else idle + 1
         here, g = there, new_g
         history.append(here.value)

@@ -29,7 +29,7 @@ from .weighting import Weighted
 
 TOLERANCE = 1e-10  # solvers aim for a gap of this share of the objective
 ACCEPTED_GAP = 1e-7  # where rounding stops them sooner, this much still counts as the optimum
-ROUNDING = 1e-15  # a relative change in P that is too small to measure
+RESOLUTION = 1e-15  # a relative change in P that is too small to measure
 BLOCK = 2**17  # cells worked on at once: few enough to stay in the processor's cache
 
 
@@ -159,7 +159,7 @@ class Objective:
         curves, by an amount near its own size.
         """
         g_w, g_b = g[: self.d], g[self.d :]
-        return float(g_w @ g_w / (4 * self.lam) + g_b @ g_b / (abs(here.value) + ROUNDING))
+        return float(g_w @ g_w / (4 * self.lam) + g_b @ g_b / (abs(here.value) + RESOLUTION))
 
 
 @dataclass(frozen=True)

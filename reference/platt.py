@@ -21,8 +21,7 @@ from .inputs import (
     as_labels,
     as_scores,
     check_same_length,
-    positive_index,
-    two_classes,
+    positive_rows,
 )
 from .loss import Loss, Numbers
 from .losses import Logistic, logit, sigmoid
@@ -30,7 +29,7 @@ from .objective import Objective
 from .solvers import solve
 
 NO_PENALTY = 1e-10  # the objective needs λ > 0; on standardised scores this is as good as none
-ROUNDING = 1e-13  # scores that differ by this share of their size are one score
+LEAST_SPREAD = 1e-13  # scores that differ by this share of their size are one score
 
 
 class Sigmoid(NamedTuple):
@@ -86,11 +85,10 @@ def platt_scaling(score: ArrayLike, y: ArrayLike, pos_label: object = None) -> S
     check_same_length(score=f, y=labels)
     if np.isinf(f).any():
         raise ValueError("score has infinity; Platt scaling needs finite scores")
-    classes, second = two_classes(labels)
-    positive = second if positive_index(classes, pos_label) else ~second
+    positive = positive_rows(labels, pos_label)
 
     n_positive, n_negative, spread = int(positive.sum()), int((~positive).sum()), float(f.std())
-    if spread > ROUNDING * np.abs(f).max():
+    if spread > LEAST_SPREAD * np.abs(f).max():
         loss = _Softened(high=(n_positive + 1) / (n_positive + 2), low=1 / (n_negative + 2))
         best = solve(Objective(f[:, None] / spread, 2.0 * positive - 1, loss, NO_PENALTY))
         if best.w[0] > 0:

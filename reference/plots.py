@@ -56,7 +56,13 @@ STYLE: dict[Any, Any] = {
 
 
 def use_style() -> None:
-    """Give every later figure the project's style."""
+    """Give every later figure the project's style.
+
+    >>> with mpl.rc_context():  # only so that this example leaves no trace
+    ...     use_style()
+    ...     mpl.rcParams["image.cmap"]
+    'cividis'
+    """
     mpl.rcParams.update(STYLE)
 
 
@@ -83,12 +89,24 @@ def plain(text: str, width: int = 70) -> str:
 
 @styled()
 def stamp(figure: Figure, notice: str) -> None:
-    """Put a notice above the title of a finished figure."""
+    """Put a notice above the title of a finished figure.
+
+    >>> figure = Figure()
+    >>> _ = figure.suptitle("AM peaks at the prior")
+    >>> stamp(figure, "[Draft]")
+    >>> print(figure.get_suptitle())
+    [Draft]
+    AM peaks at the prior
+    """
     figure.suptitle(f"{notice}\n{figure.get_suptitle()}".strip())
 
 
 def as_png(figure: Figure) -> bytes:
-    """Return the figure as the contents of a PNG file, and close it."""
+    """Return the figure as the contents of a PNG file, and close it.
+
+    >>> as_png(Figure(figsize=(1, 1)))[1:4]
+    b'PNG'
+    """
     image = io.BytesIO()
     figure.savefig(image, format="png", dpi=DPI)
     plt.close(figure)
@@ -97,7 +115,14 @@ def as_png(figure: Figure) -> bytes:
 
 @styled()
 def plot_comparison(board: Scoreboard) -> Figure:
-    """Draw each method's accuracy beside its AM, on one scale, under the finding."""
+    """Draw each method's accuracy beside its AM, on one scale, under the finding.
+
+    >>> from reference import compare, load_dataset
+    >>> figure = plot_comparison(compare(load_dataset("pc1"), methods="erm,plugin", splits=1))
+    >>> figure.get_suptitle()
+    'erm has the best accuracy and the worst AM'
+    >>> plt.close(figure)
+    """
     methods = list(board.scores)
     figure, panels = plt.subplots(
         1, 2, sharex=True, sharey=True, figsize=(8, 1.7 + 0.45 * len(methods))

@@ -14,7 +14,13 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Floats, as_labels, as_scores, check_same_length, positive_index, two_classes
+from .inputs import (
+    Floats,
+    as_labels,
+    as_scores,
+    check_same_length,
+    positive_rows,
+)
 from .measures import Confusion
 
 
@@ -22,8 +28,7 @@ def _sorted_by_class(y: ArrayLike, score: ArrayLike, pos_label: object) -> tuple
     """Return the positives' scores and the negatives' scores, each in rising order."""
     labels, scores = as_labels(y), as_scores(score)
     check_same_length(y=labels, score=scores)
-    classes, second = two_classes(labels)
-    positive = second if positive_index(classes, pos_label) else ~second
+    positive = positive_rows(labels, pos_label)
     return np.sort(scores[positive]), np.sort(scores[~positive])
 
 

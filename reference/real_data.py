@@ -32,19 +32,29 @@ def measure(run: Run) -> list[Record]:
 
 
 def measure_on(names: Sequence[str], run: Run, quick_splits: int) -> list[Record]:
-    """Run the protocol on those of the sets that we have."""
+    """Run the protocol on those of the sets that we have.
+
+    >>> measure_on(["chemo-a1a"], Run(), quick_splits=1)  # it is not bundled
+    []
+    """
     splits, draws = run.splits or run.size(SPLITS, quick_splits), run.draws or run.size(DRAWS, 1)
     return run.map(run_trial, trials(run.datasets(names), splits, draws, run.seed))
 
 
 def report(records: list[Record], run: Run) -> Report:
     """Give Table 3, every cell, and Figure 2 with AUC-ROC as a third row."""
-    figure = draw(records, REPORTED)
+    figure = draw_cells(records, REPORTED)
     return Report([*overview(records, run, SETS), *cell_tables(records)], {"": figure})
 
 
 def overview(records: list[Record], run: Run, names: Sequence[str]) -> list[str]:
-    """Return the finding, how it was measured, Table 3, and each algorithm's mean scores."""
+    """Return the finding, how it was measured, Table 3, and each algorithm's mean scores.
+
+    >>> fit = {"dataset": "car", "loss": "hinge", "split": 0, "draw": 0, "constant": 0, "short": 0}
+    >>> records = [fit | dict.fromkeys(REPORTED, 0.5) | {"method": name} for name in ALGORITHMS]
+    >>> print(overview(records, Run(), ["car"])[1].splitlines()[-1])
+    | car | 1728 | 6 | 0.0376 |
+    """
     counts = [
         [data.name, str(len(data.y)), str(data.features), f"{data.y.mean():.4f}"]
         for data in run.datasets(names)
@@ -55,7 +65,7 @@ def overview(records: list[Record], run: Run, names: Sequence[str]) -> list[str]
     ]
     constant, short = (sum(record[key] for record in records) for key in ("constant", "short"))
     return [
-        f"{finding(records, 'am')}. {effort(records)} Of {len(records)} final fits, {constant} "
+        f"{_finding(records, 'am')}. {effort(records)} Of {len(records)} final fits, {constant} "
         f"have w = 0 as their optimum, and {short} stopped short of the optimum.",
         markdown_table([["data set", "examples", "features", "p"], *counts]),
         *run.not_run(names),
@@ -63,7 +73,7 @@ def overview(records: list[Record], run: Run, names: Sequence[str]) -> list[str]
     ]
 
 
-def finding(records: list[Record], name: str) -> str:
+def _finding(records: list[Record], name: str) -> str:
     """Set plain ERM's mean score against the other algorithms'."""
     erm, *others = cells(records, name).means.mean(axis=(0, 1))
     return (
@@ -73,13 +83,22 @@ def finding(records: list[Record], name: str) -> str:
 
 
 def effort(records: list[Record]) -> str:
-    """Say how many repeats lie behind each number."""
+    """Say how many repeats lie behind each number.
+
+    >>> effort([{"split": 0, "draw": 0}, {"split": 1, "draw": 0}])
+    'Splits: 2. Runs of each sampler per split: 1.'
+    """
     splits, draws = (len(levels(records, key)) for key in ("split", "draw"))
     return f"Splits: {splits}. Runs of each sampler per split: {draws}."
 
 
 def cell_tables(records: list[Record]) -> list[str]:
-    """Return one table for each measure, of every cell's mean and deviation."""
+    """Return one table for each measure, of every cell's mean and deviation.
+
+    >>> fit = {"dataset": "car", "loss": "hinge", "split": 0} | dict.fromkeys(REPORTED, 0.5)
+    >>> print(cell_tables([fit | {"method": name} for name in ALGORITHMS])[0].splitlines()[-1])
+    | car | hinge | 0.500 | 0.500 | 0.500 | 0.500 | 0.500 |
+    """
     tables = []
     for name in REPORTED:
         table = cells(records, name)
@@ -100,8 +119,17 @@ def _plus_minus(scores: Sequence[float]) -> str:
 
 
 @styled()
-def draw(records: list[Record], names: Sequence[str]) -> Figure:
-    """Draw a panel for each measure and data set, with the losses along it."""
+def draw_cells(records: list[Record], names: Sequence[str]) -> Figure:
+    """Draw a panel for each measure and data set, with the losses along it.
+
+    >>> fit = {"dataset": "car", "loss": "hinge", "split": 0, "draw": 0, "constant": 0, "short": 0}
+    >>> records = [fit | dict.fromkeys(REPORTED, 0.5) | {"method": name} for name in ALGORITHMS]
+    >>> figure = draw_cells(records, ["am", "gm"])
+    >>> [(ax.get_title(), ax.get_ylabel()) for ax in figure.axes]
+    [('car', 'AM'), ('car', 'GM')]
+    >>> import matplotlib.pyplot as plt
+    >>> plt.close(figure)
+    """
     tables = {name: cells(records, name) for name in names}
     sets = tables[names[0]].sets
     figure, axes = panels(len(names) * len(sets), min(len(sets), 4), height=2.1)
@@ -110,7 +138,7 @@ def draw(records: list[Record], names: Sequence[str]) -> Figure:
         _draw_set(ax, tables[name], i)
         ax.set(title=sets[i], ylabel=MEASURES[name])
     caption = f"Mean test score ± one standard deviation. {effort(records)}"
-    return finish(figure, finding(records, names[0]), caption)
+    return finish(figure, _finding(records, names[0]), caption)
 
 
 def _draw_set(ax: Axes, table: Cells, i: int) -> None:

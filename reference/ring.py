@@ -51,7 +51,13 @@ def measure(run: Run) -> list[Record]:
 
 
 def on_ring(case: Case) -> list[Record]:
-    """Draw a sample, and return each algorithm's regret."""
+    """Draw a sample, and return each algorithm's regret.
+
+    No line does much better than a coin, whose regret is 0.327:
+
+    >>> min(record["regret"] for record in on_ring(Case(p=0.1, n=300, draw=0))) > 0.2
+    True
+    """
     D = ring(case.p)
     points, y = D.sample(case.n, case.randomness())
     with warnings.catch_warnings():

@@ -25,6 +25,7 @@ from .inputs import (
     as_labels,
     check_between,
     check_count,
+    rare_count,
     two_classes,
 )
 from .measures import am
@@ -102,7 +103,7 @@ def validation_folds(
     >>> [len(held_out) for _, _, held_out in validation_folds(X, y)]
     [3, 3, 3]
     """
-    folds = int(np.clip(min(np.sum(y > 0), np.sum(y < 0)), 2, FOLDS))
+    folds = min(max(rare_count(y), 2), FOLDS)
     for train, held_out in stratified_folds(y, folds, random_state):
         try:
             X_train, y_train = resample(X[train], y[train])

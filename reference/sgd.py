@@ -133,6 +133,18 @@ def descend(
 
     g is the objective's gradient on one batch, times the freedom. The work is done in 32-bit
     floats, which halves its cost; their rounding is far below the noise of a batch.
+
+    A network with no hidden layer, on a feature that is always 0, can only learn its bias. The
+    squared error leads it to the share of positives, and balanced batches lead it to 1/2:
+
+    >>> start = Start(Network([1], []), freedom=np.ones(2), penalty=np.zeros(2), anchor=np.zeros(2))
+    >>> X, y = np.zeros((10, 1)), np.array([1.0] + [-1.0] * 9)
+    >>> for balanced in (False, True):
+    ...     descent = Descent("squared", balanced, 200, 64, 0.1, momentum=0, decay=True)
+    ...     network, _ = descend(start, X, y, 0, descent, np.random.default_rng(0))
+    ...     print(network.layers[-1].b.round(1))
+    [0.1]
+    [0.5]
     """
     # Any harder, and one step of the penalty would carry a weight past its anchor.
     pull = np.minimum(2 * lam * start.penalty * (start.freedom > 0), 1 / descent.learning_rate)

@@ -25,7 +25,7 @@ MEGABYTE = 1_000_000
 MOST_MEGABYTES = 400  # after unzipping
 MOST_CELLS = 20_000_000  # both as read and after one-hot coding
 MOST_COLUMNS = 5_000  # likewise
-BLOCK = 256  # rows turned into columns at a time, few enough to stay in the processor's cache
+ROWS_AT_ONCE = 256  # turned into columns together, few enough to stay in the processor's cache
 
 GZIP = b"\x1f\x8b"
 SAVE_AS_CSV = "save the sheet as CSV UTF-8, and pass that file"
@@ -138,7 +138,12 @@ def listed(items: Iterable[str], most: int = 12) -> str:
 
 
 def check_size(rows: int, columns: int, remedy: str = "pass a part of it") -> None:
-    """Refuse a table beyond the limits."""
+    """Refuse a table beyond the limits.
+
+    >>> check_size(rows=10, columns=6000)  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    ValueError: the table comes to 10 rows by 6,000 columns, and the limits are 5,000 columns ...
+    """
     if columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
         raise ValueError(
             f"the table comes to {rows:,} rows by {columns:,} columns, and the limits are "
@@ -147,7 +152,15 @@ def check_size(rows: int, columns: int, remedy: str = "pass a part of it") -> No
 
 
 def read_text(path: Path, encoding: str) -> str:
-    """Return a file's text, with every kind of line end as a newline."""
+    """Return a file's text, with every kind of line end as a newline.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = Path(folder, "clinic.csv.gz")
+    ...     _ = path.write_bytes(gzip.compress(b"age,ill"))
+    ...     read_text(path, "utf-8")
+    'age,ill'
+    """
     content = _read_bytes(path)
     for start, what in OTHER_FORMATS.items():
         if content.startswith(start):
@@ -202,7 +215,7 @@ def as_columns(rows: Iterable[Row], headings: Sequence[str]) -> list[Column]:
     width, waiting = len(headings), iter(rows)
     lines: list[int] = []
     pieces: list[list[str]] = [[] for _ in headings]
-    while block := list(islice(waiting, BLOCK)):
+    while block := list(islice(waiting, ROWS_AT_ONCE)):
         for line, cells in block:
             if len(cells) != width:
                 check_width((line, cells), width)
@@ -215,7 +228,13 @@ def as_columns(rows: Iterable[Row], headings: Sequence[str]) -> list[Column]:
 
 
 def check_width(row: Row, width: int) -> None:
-    """Refuse a row that is too short, or too long by more than empty cells."""
+    """Refuse a row that is too short, or too long by more than empty cells.
+
+    >>> check_width((7, ["31", "no", ""]), width=2)
+    >>> check_width((8, ["47"]), width=2)  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    ValueError: line 8, column 2: the row that starts '47' has 1 cell(s), but the table has 2 ...
+    """
     line, cells = row
     if len(cells) < width or "".join(cells[width:]).strip():
         raise ValueError(

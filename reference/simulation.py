@@ -64,14 +64,25 @@ def measure(run: Run) -> list[Record]:
 
 
 def on_moons(trial: Trial) -> list[Record]:
-    """Score one classifier on the whole distribution."""
+    """Score one classifier on the whole distribution.
+
+    >>> [record] = on_moons(Trial(p=0.2, draw=0, method="HDDT", n=200))
+    >>> 0.6 < record["am"] < bayes_limits(0.2)["am"]
+    True
+    """
     model = trial.fitted()
     score, eta_hat = model.decision_function(GRID), model.predict_proba(GRID)[:, 1]
     return [trial._asdict() | readings(moons(trial.p), score, eta_hat)]
 
 
 def readings(D: FiniteDistribution, score: Floats, eta_hat: Floats) -> Record:
-    """Return AM and the ROC area of a score, and the accuracy of an estimate of η."""
+    """Return AM and the ROC area of a score, and the accuracy of an estimate of η.
+
+    Always answering with the common class looks good by one reading of the three:
+
+    >>> readings(FiniteDistribution([1], [0.125]), score=np.zeros(1), eta_hat=np.zeros(1))
+    {'am': 0.5, 'auc_roc': 0.5, 'accuracy': 0.875}
+    """
     accuracy = D.confusion(eta_hat - 0.5).accuracy
     return {"am": D.confusion(score).am, "auc_roc": roc_area(D, score), "accuracy": accuracy}
 

@@ -62,7 +62,13 @@ def seeded(model: Classifier, seed: int) -> Classifier:
 def measure_entrants(
     entrants: Mapping[str, Classifier], sets: Sequence[Dataset], run: Run, splits: int
 ) -> list[Record]:
-    """Test every entrant on the same splits. A quick run has one, unless the user says more."""
+    """Test every entrant on the same splits. A quick run has one, unless the user says more.
+
+    >>> from reference import HellingerTree, load_dataset
+    >>> records = measure_entrants({"HDDT": HellingerTree()}, [load_dataset("pc1")], Run(), 2)
+    >>> [(record["method"], record["split"]) for record in records]
+    [('HDDT', 0), ('HDDT', 1)]
+    """
     fits = [
         Fit(data, split, method, model, run.seed)
         for split in range(run.splits or run.size(splits, 1))
@@ -97,7 +103,11 @@ def run_fit(fit: Fit) -> list[Record]:
 
 
 def scores(records: list[Record], method: str, reading: str = "am") -> Floats:
-    """Return one entrant's scores, with a row for each set and a column for each split."""
+    """Return one entrant's scores, with a row for each set and a column for each split.
+
+    >>> scores([{"dataset": "car", "method": "a", "am": am} for am in (0.7, 0.8)], "a")
+    array([[0.7, 0.8]])
+    """
     sets = levels(records, "dataset")
     return np.array([column(records, reading, method=method, dataset=name) for name in sets])
 
@@ -114,11 +124,15 @@ def gain(records: list[Record], method: str, over: str) -> str:
     by_split = (scores(records, method) - scores(records, over)).mean(axis=0)
     if len(by_split) == 1:
         return f"{by_split[0]:+.3f}"
-    interval = corrected_interval(by_split, n_train=4, n_test=1)  # only their ratio matters
+    interval = corrected_interval(by_split, n_train=80, n_test=20)  # only their ratio matters
     return f"{by_split.mean():+.3f} ± {(interval.high - interval.low) / 2:.3f}"
 
 
 def effort(records: list[Record]) -> str:
-    """Say what lies behind each mean."""
+    """Say what lies behind each mean.
+
+    >>> effort([{"dataset": "car", "split": 0}, {"dataset": "car", "split": 1}])
+    'Sets: car. Stratified 80%-20% splits of each: 2.'
+    """
     sets, splits = levels(records, "dataset"), levels(records, "split")
     return f"Sets: {', '.join(sets)}. Stratified 80%-20% splits of each: {len(splits)}."

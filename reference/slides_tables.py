@@ -76,7 +76,12 @@ def report(records: list[Record], run: Run) -> Report:
 
 
 def data_table(sets: Sequence[Dataset]) -> str:
-    """Return the slides' first table, counted from the rows themselves."""
+    """Return the slides' first table, counted from the rows themselves.
+
+    >>> from reference import load_dataset
+    >>> print(data_table([load_dataset("german")]).splitlines()[-1])
+    | german | 1000 | 20 | 700 | 300 | 0.40 |
+    """
     rows = []
     for data in sets:
         common, rare = np.bincount(data.y).tolist()

@@ -27,7 +27,7 @@ from .inputs import Floats
 from .losses import Hinge, Square
 from .multipliers import method_of_multipliers
 from .newton import newton
-from .objective import ACCEPTED_GAP, ROUNDING, TOLERANCE, Objective, Point, Solution
+from .objective import ACCEPTED_GAP, RESOLUTION, TOLERANCE, Objective, Point, Solution
 
 SOLVERS = ("auto", "newton", "gd", "accelerated")
 WIDE = 150  # features, beyond which an interior-point step is costly
@@ -114,7 +114,7 @@ def _extrapolate(P: Objective, ends: list[Point]) -> Point:
     last = ends[-1]
     if len(ends) == 3:
         before, move = ends[1].theta - ends[0].theta, last.theta - ends[1].theta
-        ratio = min(float(abs(move @ before) / (before @ before + ROUNDING**2)), 2)
+        ratio = min(float(abs(move @ before) / (before @ before + RESOLUTION**2)), 2)
         guess = P.point(last.theta + ratio * move)
         if guess.value < last.value:
             return guess
@@ -127,7 +127,7 @@ def _without_noise(found: Solution, constant: Point) -> Solution:
     With a rare class, the hinge loss often has w = 0 as its optimum. A solver then returns a
     w of about 10⁻¹², which Platt scaling would blow up into a confident classifier.
     """
-    gain = constant.value * (1 - 10 * ROUNDING) - found.end.value
+    gain = constant.value * (1 - 10 * RESOLUTION) - found.end.value
     if gain > ACCEPTED_GAP or gain > found.excess:
         return found
     return replace(found, end=constant)

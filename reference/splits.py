@@ -122,6 +122,14 @@ def best_splits(
 
     Ties go to the first feature, then to the lowest value. If ``drawn`` is given, a node
     tries only the features in its column of it.
+
+    One node holds all four rows. The second feature parts the classes, so its cut costs nothing:
+
+    >>> X, y = np.array([[1.0, 1], [2, 7], [3, 2], [4, 8]]), np.array([-1.0, 1, -1, 1])
+    >>> root = Level(rows=np.arange(4), node=np.zeros(4, np.intp), counts=np.array([[2.0], [2.0]]))
+    >>> best = best_splits(ranked(X, y), root, "hellinger", min_leaf=1)
+    >>> best.feature.tolist(), best.cost.tolist()
+    ([1], [0.0])
     """
     (d, n), found = sample.codes.shape, []
     for block in _blocks(d if drawn is None else len(drawn), len(level.rows)):
@@ -139,12 +147,22 @@ def best_splits(
 
 
 def joined(found: list[Splits]) -> Splits:
-    """Return several lists of cuts as one."""
+    """Return several lists of cuts as one.
+
+    >>> cut = Splits(*np.array([[0], [5], [1], [2], [3]]))
+    >>> joined([cut, cut._replace(node=np.array([1]))]).node.tolist()
+    [0, 1]
+    """
     return Splits._make(np.concatenate(field, axis=-1) for field in zip(*found, strict=True))
 
 
 def cheapest_of(found: list[Splits], n_nodes: int) -> Splits:
-    """Merge several searches, keeping each node's cheapest cut (the earliest on a tie)."""
+    """Merge several searches, keeping each node's cheapest cut (the earliest on a tie).
+
+    >>> cut = Splits(*np.array([[0], [5], [1], [2], [3]]))
+    >>> cheapest_of([cut, cut._replace(cost=np.array([4]))], n_nodes=1).cost.tolist()
+    [4]
+    """
     merged = joined(found)
     best = _first_cheapest(merged.node, merged.cost, n_nodes)
     return Splits._make(field.take(best, axis=-1) for field in merged)

@@ -87,7 +87,14 @@ class _Drawn(FiniteDistribution):
 
 
 def probabilities() -> st.SearchStrategy[float]:
-    """Draw a number from 0 to 1, often a round one, so that two draws can tie."""
+    """Draw a number from 0 to 1, often a round one, so that two draws can tie.
+
+    ``find`` returns the plainest draw that passes a test:
+
+    >>> from hypothesis import find
+    >>> find(probabilities(), lambda eta: eta > 0.6)
+    0.75
+    """
     return st.builds(_probability, _STEPS, _GRIDS)
 
 
@@ -97,6 +104,11 @@ def distributions(draw: st.DrawFn, max_points: int = 6) -> FiniteDistribution:
 
     On the finer grids, weights differ up to a millionfold and every η may be divided by a power
     of ten. At times a point is added at η = p, which keeps p and breaks Assumption A.
+
+    >>> from hypothesis import find
+    >>> from reference import assumption_a
+    >>> len(find(distributions(), lambda D: not assumption_a(D)).eta)  # one point has η = p
+    1
     """
     check_count("max_points", max_points)
     grid, rarity, atom = draw(_GRIDS), draw(_RARITIES), draw(_RARELY)
@@ -137,22 +149,44 @@ def _per_point(
 
 
 def classifiers(D: FiniteDistribution) -> st.SearchStrategy[list[float]]:
-    """Draw an answer, -1 or +1, for each point of D."""
+    """Draw an answer, -1 or +1, for each point of D.
+
+    >>> from hypothesis import find
+    >>> D = FiniteDistribution([0.5, 0.5], [0.25, 0.75])
+    >>> find(classifiers(D), lambda h: D.confusion(h).am < 0.5)
+    [1, -1]
+    """
     return _per_point(D, _ANSWER, int)
 
 
 def scores(D: FiniteDistribution) -> st.SearchStrategy[list[float]]:
-    """Draw a score for each point: often 0, next to 0, on a hinge, or large enough to overflow."""
+    """Draw a score for each point: often 0, next to 0, on a hinge, or large enough to overflow.
+
+    >>> from hypothesis import find
+    >>> find(scores(FiniteDistribution([1], [0.5])), lambda f: f[0] > 100)
+    [800.0]
+    """
     return _per_point(D, _SCORE, _reader(D, _rounded, EDGES))
 
 
 def estimates(D: FiniteDistribution) -> st.SearchStrategy[list[float]]:
-    """Draw an estimate of η for each point: often p, or the true η of some point."""
+    """Draw an estimate of η for each point: often p, or the true η of some point.
+
+    >>> from hypothesis import find
+    >>> find(estimates(FiniteDistribution([1], [1 / 3])), lambda eta_hat: eta_hat == [1 / 3])
+    [0.3333333333333333]
+    """
     return _per_point(D, _ESTIMATE, _reader(D, _probability, [D.p, *D.eta.tolist()]))
 
 
 def costs(D: FiniteDistribution | None = None) -> st.SearchStrategy[float]:
-    """Draw a cost c or a guess p̂, strictly between 0 and 1. Given D, it is often p or an η."""
+    """Draw a cost c or a guess p̂, strictly between 0 and 1. Given D, it is often p or an η.
+
+    >>> from hypothesis import find
+    >>> D = FiniteDistribution([1], [1 / 3])
+    >>> find(costs(D), lambda c: c == D.p)  # a uniform draw would never tie
+    0.3333333333333333
+    """
     if D is None:
         return st.builds(_cost, st.tuples(_STEPS, _RARITIES, _RARELY), _GRIDS)
     return _COST.map(_reader(D, _cost, [D.p, *filter(_inside, D.eta.tolist())]))
@@ -161,7 +195,13 @@ def costs(D: FiniteDistribution | None = None) -> st.SearchStrategy[float]:
 def samples(
     D: FiniteDistribution, min_size: int = 2, max_size: int = 30
 ) -> st.SearchStrategy[tuple[Indices, Indices]]:
-    """Draw a sample ``(X, y)`` that D could give, however unlikely: it may lack a class."""
+    """Draw a sample ``(X, y)`` that D could give, however unlikely: it may lack a class.
+
+    >>> from hypothesis import find
+    >>> X, y = find(samples(FiniteDistribution([1], [0.5])), lambda sample: sample[1].min() > 0)
+    >>> y.tolist()
+    [1, 1]
+    """
     check_count("min_size", min_size)
     possible = [
         (x, y)

@@ -71,7 +71,14 @@ class Pair(NamedTuple):
 
 
 def pairs(ours: list[Record], published: list[Record], measure: str) -> list[Pair]:
-    """Match the cells that both files have."""
+    """Match the cells that both files have.
+
+    >>> fit = {"dataset": "car", "loss": "exponential", "split": "0", "constant": "False", "am": 1}
+    >>> row = dict(zip(PUBLISHED, ["AM", "car", "Plugin", "exp", "0.75", "0.01"]))
+    >>> [pair] = pairs([fit | {"method": name} for name in ALGORITHMS], [row], "am")
+    >>> pair.method, pair.loss, pair.gap, pair.far
+    ('plugin', 'exponential', 0.25, True)
+    """
     table, matched = cells(ours, measure), []
     for row in published:
         data, loss = (str(THEIR_WORDS.get(row[key], row[key])) for key in ("dataset", "loss"))
@@ -86,7 +93,7 @@ def pairs(ours: list[Record], published: list[Record], measure: str) -> list[Pai
     return matched
 
 
-def summary(runs: Sequence[list[Record]], published: list[Record]) -> str:
+def _summary(runs: Sequence[list[Record]], published: list[Record]) -> str:
     """Return the mean gap for each measure and each set, and then the cells that stand out.
 
     A cell that is in several of our runs is taken from the last of them.
@@ -128,7 +135,15 @@ def _listed(group: list[Pair]) -> str:
 
 
 def read_records(path: Path, columns: Sequence[str]) -> list[Record]:
-    """Return the rows of a CSV file that has these columns, with every cell as text."""
+    r"""Return the rows of a CSV file that has these columns, with every cell as text.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = Path(folder, "results.csv")
+    ...     _ = path.write_text("am\n0.9")
+    ...     read_records(path, ["am"])
+    [{'am': '0.9'}]
+    """
     with path.open(encoding="utf-8-sig", newline="") as file:
         records = list(csv.DictReader(file))
     if not records or not all(record.get(name) for record in records for name in columns):
@@ -150,4 +165,4 @@ def declare_supplement(parser: argparse.ArgumentParser) -> None:
 def run_supplement(arguments: argparse.Namespace) -> None:
     """Print the comparison."""
     runs = [read_records(path, OURS) for path in arguments.results]
-    print(summary(runs, read_records(arguments.published, PUBLISHED)))
+    print(_summary(runs, read_records(arguments.published, PUBLISHED)))

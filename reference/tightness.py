@@ -81,7 +81,12 @@ def on_random_cases(batch: Batch) -> list[Record]:
 
 
 def on_fits(case: Case) -> list[Record]:
-    """Try each lemma where the paper's proofs use it, and split each regret in three."""
+    """Try each lemma where the paper's proofs use it, and split each regret in three.
+
+    >>> erm, *_ = on_fits(Case(p=0.1, n=300, draw=0))
+    >>> round(erm["term1"] + erm["term2"] + erm["term3"], 9) == round(erm["lhs"], 9)
+    True
+    """
     rng = case.randomness()
     D = wishart_gaussians(case.p, random_state=rng)
     X, y = D.sample(case.n, rng)

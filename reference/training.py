@@ -26,7 +26,7 @@ from numpy.typing import ArrayLike
 
 from .backprop import Network
 from .estimator import Resample, clone, unchanged
-from .inputs import Floats, Seed, as_generator, check_between, check_choice
+from .inputs import Floats, Seed, as_generator, check_between, check_choice, rare_count
 from .losses import logit, sigmoid
 from .prior import estimate_prior, shift_prior
 from .ranks import SCALINGS
@@ -37,20 +37,20 @@ from .tree import Voter
 PENALTIES = (60.0, 10.0, 1.5)  # the candidates for lam, strongest first so that it wins ties
 
 
-def midpoint(f: Floats, y: Floats) -> float:
-    """Return the point half way between the two classes' mean outputs.
+def balanced_mean(f: Floats, y: Floats) -> float:
+    """Return the mean with half of the weight on each class: half way between their means.
 
-    If each class's outputs are normal with one spread, this is the cut with the best AM. It
+    If each class's outputs f are normal with one spread, it is the cut with the best AM. It
     rests on two means, so a dozen rare rows fix it better than they fix the peak of a curve.
 
-    >>> midpoint(np.array([-4.0, -2.0, 1.0]), np.array([-1.0, -1.0, 1.0]))
+    >>> balanced_mean(np.array([-4.0, -2.0, 1.0]), np.array([-1.0, -1.0, 1.0]))
     -1.0
     """
     return float(f[y > 0].mean() + f[y < 0].mean()) / 2
 
 
 def smoothed_am(f: Floats, y: Floats) -> float:
-    """Return the AM of a cut at the midpoint, giving part marks to rows near the cut.
+    """Return the AM of a cut at the balanced mean, giving part marks to rows near the cut.
 
     Plain AM jumps whenever one rare row crosses, and so chooses by luck. The blur narrows
     like (rare rows)^(-1/5), the usual rate for a kernel's width.
@@ -58,10 +58,10 @@ def smoothed_am(f: Floats, y: Floats) -> float:
     >>> round(smoothed_am(np.array([-3.0, -1.0, 1.0, 3.0]), np.array([-1.0, -1, 1, 1])), 3)
     0.954
     """
-    classes, cut = (f[y > 0], f[y < 0]), midpoint(f, y)
+    classes, cut = (f[y > 0], f[y < 0]), balanced_mean(f, y)
     spread = np.sqrt(np.mean([rows.var() for rows in classes]))
     blur = 0.5 * spread * min(map(len, classes)) ** -0.2 + TIE
-    return midpoint(sigmoid(y * (f - cut) / blur), y)
+    return balanced_mean(sigmoid(y * (f - cut) / blur), y)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -138,13 +138,12 @@ class Trained(Voter):
         return descend(start, Z, y, lam / m, self._descent(), as_generator(self.random_state))
 
     def _validate(self, X: Floats, y: Floats, resample: Resample) -> tuple[float, float | None]:
-        """Return the best λ and, if it is wanted, the midpoint of its held-out outputs.
+        """Return the best λ and, if it is wanted, the balanced mean of its held-out outputs.
 
         Each fold gets its own scaling and its own tree, or they would have seen its rows.
         """
         candidates = PENALTIES if self.lam == "auto" else (float(self.lam),)
-        rare = min(np.count_nonzero(y > 0), np.count_nonzero(y < 0))
-        if rare < 2 or (len(candidates) == 1 and not self.recentre):
+        if rare_count(y) < 2 or (len(candidates) == 1 and not self.recentre):
             return candidates[len(candidates) // 2], None
         f = np.empty((len(candidates), len(y)))
         for X_train, y_train, held_out in validation_folds(X, y, resample, self.random_state):
@@ -154,7 +153,7 @@ class Trained(Voter):
             f[:, held_out] = [fold._train(start, Z, y_train, lam)[0](Z_new) for lam in candidates]
         self.cv_am_ = np.array([smoothed_am(outputs, y) for outputs in f])
         best = first_best(self.cv_am_)
-        return candidates[best], midpoint(f[best], y) if self.recentre else None
+        return candidates[best], balanced_mean(f[best], y) if self.recentre else None
 
     def _output_for(self, eta: ArrayLike) -> Floats:
         """Return the output f that stands for a probability η. Balancing tilts p̂ to 1/2."""

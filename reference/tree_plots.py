@@ -39,7 +39,12 @@ def plot_tree(
     ax: Axes | None = None,
     max_depth: int = 4,
 ) -> Axes:
-    """Draw a fitted tree down to ``max_depth``, with each node's counts and each leaf's answer."""
+    """Draw a fitted tree down to ``max_depth``, with each node's counts and each leaf's answer.
+
+    >>> model = HellingerTree(cutoff=2).fit([[0], [1], [2], [3]], ["ok", "ok", "ok", "sick"])
+    >>> plot_tree(model, ["fever"], Figure().subplots()).get_title()
+    'A leaf predicts sick if over 25.0% of its rows are sick'
+    """
     features, tree = model.feature_labels(names), model.tree_
     place = _layout(tree, max_depth)
     width, depth = (max(values) for values in zip(*place.values(), strict=True))
@@ -56,9 +61,9 @@ def plot_tree(
         text += f"\n{tree.positives[node]} of {tree.positives[node] + tree.negatives[node]}"
         box = {"boxstyle": "round", "facecolor": fill, "edgecolor": GREY}
         ax.text(x, level, text, ha="center", va="center", fontsize=8, bbox=box)
-    rare, cut = plain(str(model.classes_[1]), 20), model.threshold_
+    second, cut = plain(str(model.classes_[1]), 20), model.threshold_
     ax.set(xlim=(-0.6, width + 0.6), ylim=(depth + 0.4, -0.4))
-    ax.set_title(f"A leaf predicts {rare} if over {cut:.1%} of its rows are {rare}")
+    ax.set_title(f"A leaf predicts {second} if over {cut:.1%} of its rows are {second}")
     ax.set_axis_off()
     return ax
 
@@ -87,7 +92,12 @@ def _layout(tree: Tree, max_depth: int) -> dict[int, tuple[float, float]]:
 def plot_partition(
     model: HellingerTree, X: ArrayLike, y: ArrayLike, ax: Axes | None = None
 ) -> Axes:
-    """Draw the exact boxes of a tree on two features, tinted by their answers, under the rows."""
+    """Draw the exact boxes of a tree on two features, tinted by their answers, under the rows.
+
+    >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    >>> plot_partition(HellingerTree(cutoff=2).fit(X, y), X, y, Figure().subplots()).get_title()
+    '2 of 4 boxes predict 1'
+    """
     ax, frame = _draw_rows(model, X, y, ax)
     boxes = dict(_boxes(model.tree_, frame))
     corners = [[(a, c), (b, c), (b, d), (a, d)] for (a, c), (b, d) in boxes.values()]
@@ -118,7 +128,12 @@ def _boxes(tree: Tree, frame: Floats) -> Iterator[tuple[int, Floats]]:
 def plot_boundary(
     model: Any, X: ArrayLike, y: ArrayLike, ax: Axes | None = None, resolution: int = 200
 ) -> Axes:
-    """Tint the plane by what anyone's fitted classifier predicts, under the rows given."""
+    """Tint the plane by what anyone's fitted classifier predicts, under the rows given.
+
+    >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    >>> plot_boundary(HellingerTree(cutoff=2).fit(X, y), X, y, Figure().subplots()).get_title()
+    'AM 1.000 on these rows'
+    """
     check_count("resolution", resolution, least=2)
     ax, frame = _draw_rows(model, X, y, ax)
     across, up = np.meshgrid(*np.linspace(frame[0], frame[1], resolution).T)
@@ -179,6 +194,11 @@ def plot_criteria(
 
     Every cut is a point of the ROC plane. Each contour passes through a fixed point of the
     anti-diagonal, so two contours differ only if the class ratio changes which cuts are best.
+
+    >>> figure = plot_criteria(p=0.01)
+    >>> figure.get_suptitle()
+    'Contours that stay put when the class ratio changes: Hellinger'
+    >>> plt.close(figure)
     """
     check_between("p", p, 0, 1)
     fpr, tpr = np.meshgrid(*[np.sin(np.linspace(0, np.pi / 2, 151)) ** 2] * 2)  # dense at the edges

@@ -28,6 +28,7 @@ from .inputs import (
     as_generator,
     check_count,
     check_moderate,
+    rare_count,
 )
 from .losses import Hinge, logit, sigmoid
 from .objective import Objective
@@ -37,7 +38,7 @@ from .solvers import solve_path
 from .spaces import LinearSpace
 
 LEAST_ERROR = 1e-6  # a perfect round gets a large vote, and not an infinite one
-TOLERANCE = 1e-3  # one voter among several need not be exact
+VOTER_GAP = 1e-3  # one voter among several need not be exact
 
 
 def similarity(X: Floats, target: ArrayLike | None) -> Floats:
@@ -62,7 +63,7 @@ def linear_svm(X: Floats, y: Floats) -> Floats:
     array([ 0.5, -1.5])
     """
     space, lam = LinearSpace(X), 0.5 / len(X)
-    best = next(solve_path(Objective(space.features, y, Hinge(), lam), [lam], tolerance=TOLERANCE))
+    best = next(solve_path(Objective(space.features, y, Hinge(), lam), [lam], tolerance=VOTER_GAP))
     return np.append(space.function(best.w).coef, best.b)
 
 
@@ -135,7 +136,7 @@ def _most_similar_tenth(y: Floats, similar: Floats, rng: np.random.Generator) ->
 
 def _balanced_draw(y: Floats, inside: Mask, weight: Floats, rng: np.random.Generator) -> Indices:
     """Draw the rare class's size from each class by weight, half of it from inside the range."""
-    size, drawn = int(min(np.sum(y > 0), np.sum(y < 0))), []
+    size, drawn = rare_count(y), []
     for of_class in (y == y[0], y != y[0]):
         groups = [g.nonzero()[0] for g in (of_class & inside, of_class & ~inside) if g.any()]
         for rows in groups:
