@@ -129,7 +129,9 @@ def format_settings(app: Any, kind: str, name: str, _: Any, options: Any, lines:
     from sphinx.ext.napoleon import Config, GoogleDocstring
 
     if kind in ("class", "function", "method"):
-        lines[:] = GoogleDocstring(lines, Config(napoleon_use_ivar=True)).lines()
+        # The second setting keeps the last character of a name such as lam_.
+        config = Config(napoleon_use_ivar=True, strip_signature_backslash=True)
+        lines[:] = GoogleDocstring(lines, config).lines()
 
 
 def skip_fields(app: Any, kind: str, name: str, member: Any, skip: bool, options: Any) -> bool:
