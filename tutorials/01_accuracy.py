@@ -19,6 +19,9 @@
 #
 # Throughout this book **the rare class is the positive one**. Its share of the population is called
 # the *prior*, and written $p$.
+#
+# The code calls this repository's library `ref`. We shall build each idea in NumPy first, and then
+# `assert` that the library agrees.
 
 # %%
 import matplotlib.pyplot as plt
@@ -137,14 +140,14 @@ assert ref.am(y, blood_test) == (tpr + tnr) / 2
 # %% [markdown]
 # A rule that ignores the patient says $+1$ equally often in both classes. If it does so with
 # probability $a$, then $\mathrm{TPR} = a$ and $\mathrm{TNR} = 1 - a$, and their mean is one half,
-# give or take the luck of the draw. So AM has a fixed scale: **one half means that you know
-# nothing, and 1 is perfect**, however rare the class.
+# give or take the luck of the draw. So AM has a fixed scale: **guessing earns one half, and a
+# perfect rule earns 1**, however rare the class.
 #
 # ## The rest of Table 1
 #
-# AM is not the only repair. Three more measures combine the same two rates, and are harsher when
-# one rate is poor. Two others use *precision*, the share of the alarms that are real:
-# $\mathrm{Prec} = tp / (tp + fp)$.
+# AM is not the only repair. Three more measures combine the same two rates. Unlike AM, they prefer
+# two middling rates to one good and one poor rate with the same sum. Two others use *precision*,
+# the share of the alarms that are real: $\mathrm{Prec} = tp / (tp + fp)$.
 #
 # | Measure | Formula |
 # | --- | --- |
@@ -227,7 +230,7 @@ plt.show()
 
 # %% [markdown]
 # The hormone T3 is low in these patients, so its negative is the score. Age tells us next to
-# nothing. The other area, AUC-PR, is built in the same way from precision and TPR.
+# nothing. The other area, AUC-PR, lies under the curve of precision against TPR.
 #
 # A high AUC says that a good threshold exists. It does not say that you have found it: put the
 # threshold above every patient's TSH, and this excellent score becomes the lazy rule. Choosing the

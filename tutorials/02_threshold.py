@@ -160,8 +160,9 @@ for measure, c in ("accuracy", 0.5), ("AM", p):
 # be blamed for that. So we judge one by its *regret*: how far it falls short of the best possible.
 #
 # Step 2 gives the regret too. Where $h$ picks the cheaper answer it loses nothing. Where it picks
-# the dearer one, it loses the difference between them, $|\eta - c|$. Write $R_c$ for the regret in
-# cost-sensitive error, and $E$ for an average over patients:
+# the dearer one, it loses the difference between them, $|\eta - c|$, which we shall call the
+# *price* of that wrong answer. Write $R_c$ for the regret in cost-sensitive error, and $E$ for an
+# average over patients:
 #
 # $$R_c[h] = E\big[\, |\eta - c| \cdot 1(h \text{ is wrong}) \,\big]$$
 #
@@ -185,9 +186,10 @@ assert np.isclose(am_regret, ref.am_regret(clinic, h))
 #
 # ## A smoother world
 #
-# Now let $x$ be a measurement that follows a bell curve, centred at $+1$ for the positives and at
-# $-1$ for the negatives. Two people in a hundred are positive. The library knows the rates of any
-# threshold here exactly, so these curves have no sampling noise.
+# Now let $x$ be a measurement that follows a bell curve (a Gaussian) with standard deviation 1,
+# centred at $+1$ for the positives and at $-1$ for the negatives. Two people in a hundred are
+# positive. The library knows the rates of any threshold here exactly, so these curves have no
+# sampling noise.
 #
 # **Guess first:** how much accuracy do we give up by moving the threshold from one half to $p$? How
 # much AM do we gain?
@@ -228,21 +230,22 @@ plt.show()
 #
 # Leave the threshold at one half and lower the prior: the cut slides away to the right, and the
 # misses grow. Then set the threshold equal to the prior. Whatever the prior is, the cut returns to
-# where the two bells cross.
+# where the two bells cross. (Each bell is drawn with area 1, however rare its class.)
 #
 # ## On real data
 #
-# In real life nobody hands us $\eta$, so a model has to estimate it. The next two chapters explain
-# how; for now, borrow one. The `satimage` data are patches of satellite pictures, and the positives
-# are damp grey soil. We fit the model to four fifths of the rows, the *training set*, and measure
-# it on the other fifth, the *test set*.
+# In real life nobody hands us $\eta$, so we estimate it with a *model*: a formula with adjustable
+# numbers. To *fit* the model is to adjust them to suit some labelled rows. The next two chapters
+# explain how, and what `ERM`, `lam` and `Prepared` mean; for now, borrow one. The `satimage` data
+# are patches of satellite pictures, and the positives are damp grey soil. We fit the model to four
+# fifths of the rows, the *training set*, and measure it on the other fifth, the *test set*.
 
 # %% mystnb={"image": {"alt": "Test AM and accuracy against the threshold on the satimage data. AM is highest near the prior and falls to about one half at a threshold of one half."}}
 data = ref.load_dataset("satimage")
 X, y = data.X, np.where(data.y == 1, 1, -1)
 [(train, test)] = ref.stratified_splits(y, splits=1)  # both parts keep the share of positives
 model = ref.Prepared(ref.ERM(lam=0.001)).fit(X[train], y[train])
-eta_hat = model.predict_proba(X[test])[:, 1]  # the estimate of eta for each test row
+eta_hat = model.predict_proba(X[test])[:, 1]  # column 1 estimates eta; column 0, 1 - eta
 p_hat = np.mean(y[train] == 1)  # the estimate of p
 
 for t in 0.5, p_hat:
@@ -270,7 +273,8 @@ plt.show()
 # - $\eta(x)$ is the chance of a positive at $x$. The prior $p$ is its average.
 # - If a false alarm costs $c$ and a miss costs $1 - c$, the best classifier is
 #   $\mathrm{sign}(\eta - c)$. Accuracy has $c = 1/2$, and AM has $c = p$.
-# - Regret is the shortfall from the best possible. Each wrong answer adds $|\eta - c|$ to it.
+# - Regret is the shortfall from the best possible. It is the average price paid, where a wrong
+#   answer costs $|\eta - c|$ and a right one costs nothing.
 #
 # ## Exercises
 #
@@ -300,14 +304,15 @@ plt.show()
 # <details><summary>Answer</summary>
 #
 # By Bayes' rule, $P(x \mid y = 1) = P(x) \, \eta / p$ and
-# $P(x \mid y = -1) = P(x) \, (1 - \eta) / (1 - p)$. The first is larger exactly when $\eta > p$. So
-# the best classifier for AM depends only on what each class looks like, and not on how common it
-# is. It cuts where the bells cross.
+# $P(x \mid y = -1) = P(x) \, (1 - \eta) / (1 - p)$. The first is larger when
+# $\eta \, (1 - p) > (1 - \eta) \, p$, and cancelling $\eta p$ leaves $\eta > p$. So the best
+# classifier for AM depends only on what each class looks like, and not on how common it is. It cuts
+# where the bells cross.
 #
 # </details>
 #
 # **4.** With the two bells, you believe that the prior is twice what it really is. How much AM do
-# you lose?
+# you lose? Use `bells.threshold_rule` and `ref.am_regret`.
 #
 # <details><summary>Answer</summary>
 #

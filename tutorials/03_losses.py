@@ -108,8 +108,8 @@ ax.legend(loc="upper left")
 plt.show()
 
 # %% [markdown]
-# No: a very negative score would be punished heavily on the three who are ill. The best score
-# settles where the two pulls balance, and where they balance depends on $\eta$. So the score
+# No: a very negative score would be punished heavily on the three in ten who are ill. The best
+# score settles where the two pulls balance, and where they balance depends on $\eta$. So the score
 # carries information about $\eta$. Can we get it back out?
 #
 # ## The link
@@ -122,13 +122,15 @@ plt.show()
 # $-0.4$, as the grid found.
 #
 # For the logistic loss it helps to name the *sigmoid*, $\sigma(f) = 1 / (1 + e^{-f})$, which
-# squeezes any score into the range from 0 to 1. The slope of $\ell(1, f)$ is $\sigma(f) - 1$, and
-# the slope of $\ell(-1, f)$ is $\sigma(f)$. Mix them in the shares $\eta$ and $1 - \eta$, and the
-# slope of $L$ is simply $\sigma(f) - \eta$. It is zero where $\sigma(f) = \eta$, that is, where $f$
-# is the *log-odds* $\ln(\eta / (1 - \eta))$.
+# squeezes any score into the range from 0 to 1. The slope of $\ell(-1, f) = \ln(1 + e^f)$ is
+# $e^f / (1 + e^f)$, which is $\sigma(f)$. In the same way, the slope of $\ell(1, f)$ is
+# $\sigma(f) - 1$. Mix them in the shares $\eta$ and $1 - \eta$, and the slope of $L$ is simply
+# $\sigma(f) - \eta$. It is zero where $\sigma(f) = \eta$. Solving that gives
+# $e^f = \eta / (1 - \eta)$, a ratio called the *odds*. So the best score is the *log-odds*.
 #
 # The map from $\eta$ to the best score is called the *link*, $\psi$ (psi). Its inverse $\psi^{-1}$
-# reads a probability off a score.
+# reads a probability off a score. The squared hinge shares the square loss's link, because the two
+# agree for scores between $-1$ and $1$.
 #
 # | Loss | Link $\psi(\eta)$ | Inverse $\psi^{-1}(f)$ |
 # | --- | --- | --- |
@@ -180,8 +182,9 @@ plt.show()
 
 # %% [markdown]
 # It is $-1$ again. Between the scores $-1$ and $1$, the hinge's conditional risk is the straight
-# line $1 + (1 - 2\eta) f$. A line is lowest at one of its ends: at $-1$ whenever $\eta < 1/2$, and
-# at $+1$ whenever $\eta > 1/2$.
+# line $1 + (1 - 2\eta) f$. Going further out only adds to one label's loss, and saves nothing on
+# the other's. So the best score is at an end of the line: at $-1$ whenever $\eta < 1/2$, and at
+# $+1$ whenever $\eta > 1/2$.
 #
 # For accuracy that is all we need, since the best score has the right sign. A loss with this weaker
 # property is called *classification-calibrated* at one half, and all five have it. For AM it is a
@@ -197,7 +200,7 @@ plt.show()
 #
 # $$L(\eta, \psi(\hat\eta)) - H(\eta) \ge \kappa \, (\hat\eta - \eta)^2.$$
 #
-# The left side is the extra loss that you pay for believing $\hat\eta$ when the truth is $\eta$.
+# The left side is the *extra loss* that you pay for believing $\hat\eta$ when the truth is $\eta$.
 # The right side is a parabola. The bowl must be at least as steep as the parabola, so that you
 # cannot be far from the truth and still be near the bottom.
 
@@ -236,8 +239,8 @@ for name, loss in ref.LOSSES.items():
 # ## On real data
 #
 # So far each group was free to have its own score. A real model ties the scores together, for
-# instance by making them a weighted sum of the features, and then it may be unable to give every
-# $x$ its best score.
+# instance by making them a weighted sum of the features plus a constant, and then it may be unable
+# to give every $x$ its best score.
 #
 # The `kc1` data describe modules of a NASA program, and the positives are those with a reported
 # defect. We fit such a *linear* model to one feature, the logarithm of a module's length. To check

@@ -114,8 +114,8 @@ slow_path = descend(lambda theta: 0.8 * gradient(theta), count=2000)
 show(slow_path, [0, 1, 2, 3, 10, 100, 500, 1000, 2000])
 
 # %% [markdown]
-# It takes hundreds. The first step gains a great deal, and then progress slows to a crawl. We
-# cannot simply take longer steps, as Exercise 1 shows. The picture in the next section explains
+# It takes hundreds. The first step gains a great deal, and then progress slows to a crawl. Much
+# longer steps do not settle at all, as Exercise 1 shows. The picture in the next section explains
 # why: $J$ is a long, narrow valley. A step has to be short enough not to bounce up the steep sides,
 # and such a step hardly moves along the gentle floor.
 #
@@ -132,7 +132,9 @@ show(slow_path, [0, 1, 2, 3, 10, 100, 500, 1000, 2000])
 # $$\theta \leftarrow \theta - (\nabla^2 J)^{-1} \, \nabla J$$
 #
 # For the logistic loss, a row's residual changes with its score at the rate
-# $\sigma(f)(1 - \sigma(f))$. The chain rule does the rest, as before.
+# $\sigma(f)(1 - \sigma(f))$. So, by the chain rule again, the Hessian's entry for two features is
+# the average of that rate times both features. The penalty adds $2 \lambda$ on the diagonal, for
+# each weight.
 
 
 # %% mystnb={"image": {"alt": "Contours of the objective over the weight and the intercept form a long narrow valley. Gradient descent creeps along its floor in hundreds of steps. Newton's method reaches the bottom in about five."}}
@@ -192,7 +194,7 @@ assert model.gap_ < 1e-9
 #
 # The penalty treats all weights alike, which is fair only if the features have similar scales.
 # Wrapping a model in `ref.Prepared` shifts and scales each feature to have mean 0 and standard
-# deviation 1. That also makes the valley rounder.
+# deviation 1. That usually makes the valley rounder too.
 #
 # ## When no line will do
 #
@@ -224,15 +226,17 @@ assert model.gap_ < 1e-9
 #
 # It does not have to. **The minimiser needs bumps only at the training rows.**
 #
-# The reason is Pythagoras. Functions here behave like vectors, with $\|f\|_K$ as their length: the
-# formula for the penalty is just what you get if the dot product of the bumps at $a$ and $x$ is
-# $K(a, x)$. Split any $f$ into two parts: $f_{\mathrm{in}}$, the sum of bumps at the training rows
-# that matches $f$ on those rows, and the rest, $f_{\mathrm{out}}$.
+# The reason is Pythagoras. Treat each bump as a vector, and define the dot product of the bumps at
+# $a$ and $x$ to be $K(a, x)$. Multiplying out the sum for $f$ then gives two facts. The dot product
+# of $f$ with itself is the penalty, so $\|f\|_K$ is the length of $f$. And the dot product of $f$
+# with the bump at $x$ is $\sum_j \alpha_j K(a_j, x)$, which is just the value $f(x)$.
+#
+# Now split any $f$ into two parts: $f_{\mathrm{in}}$, the sum of bumps at the training rows that
+# matches $f$ on those rows, and the rest, $f_{\mathrm{out}}$.
 #
 # 1. The rest is zero at every training row. So $f$ and $f_{\mathrm{in}}$ have the same loss.
-# 2. The dot product of a sum of bumps with the bump at $x$ is $\sum_j \alpha_j K(a_j, x)$, which is
-#    its value at $x$. So the rest is at right angles to every training bump, and hence to
-#    $f_{\mathrm{in}}$.
+# 2. Those zero values are its dot products with the training bumps. So the rest is at right angles
+#    to each of them, and hence to $f_{\mathrm{in}}$.
 # 3. By Pythagoras, $\|f\|_K^2 = \|f_{\mathrm{in}}\|_K^2 + \|f_{\mathrm{out}}\|_K^2$.
 #
 # Dropping the rest keeps the loss and lowers the penalty, so the minimiser has no rest. Let us
@@ -266,10 +270,11 @@ assert np.isclose(whole, inside + rest)
 # all pairs of training rows. The scores are $G\alpha$ and the penalty is $\alpha \cdot G\alpha$,
 # and Newton's method applies as before.
 #
-# With the square loss $J$ is an exact parabola, so a single Newton step lands on the bottom.
-# Setting the gradient to zero gives $(G + n \lambda I) \, \alpha = y$, where $I$ is the identity
-# matrix. That is a whole kernel method in one line. (A model's `decision_function` gives its
-# scores, and its `score` method gives its AM.)
+# The square loss needs no steps at all. Since $y = \pm 1$, it equals $(f - y)^2$, and so the
+# gradient of $J$ is $\frac2n G \, (G\alpha - y + n \lambda \alpha)$. That is zero when
+# $(G + n \lambda I) \, \alpha = y$, where $I$ is the identity matrix. Here is a whole kernel method
+# in one line. (A model's `decision_function` gives its scores, and its `score` method gives its
+# AM.)
 
 
 # %% mystnb={"image": {"alt": "A ring of positive points among negative ones. The region where the kernel model's score is positive is a ring that covers them."}}
@@ -322,9 +327,10 @@ plt.show()
 #
 # <details><summary>Answer</summary>
 #
-# Where the curvature is $k$, a step multiplies the distance from the bottom by $1 - t k$. That
-# shrinks only if $t < 2 / k$, which is 1.56 here. With 1.5 the descent settles at $J = 0.3583$.
-# With 3 it bounces from side to side for ever, and $J$ stays above the minimum.
+# Where the curvature is $k$, the slope is $k$ times the distance from the bottom. So a step
+# multiplies that distance by $1 - t k$. That shrinks only if $t < 2 / k$, which is 1.56 here. With
+# 1.5 the descent settles at $J = 0.3583$. With 3 it bounces from side to side for ever, and $J$
+# stays above the minimum.
 #
 # </details>
 #
@@ -349,8 +355,8 @@ plt.show()
 #
 # </details>
 #
-# **4.** Fit the ring with `gamma=100`. What are the AM on the training rows and the AM on the test
-# rows?
+# **4.** Fit `ref.ERM("square", lam, kernel="rbf", gamma=100)` to the ring. What are the AM on the
+# training rows and the AM on the test rows?
 #
 # <details><summary>Answer</summary>
 #

@@ -88,8 +88,8 @@ print(f"AM-regret {ref.am_regret(clinic, h):.4f}")
 #
 # ## Lemma 4: good probabilities give good decisions
 #
-# Recall that $R_c$ is the regret when a false alarm costs $c$ and a miss costs $1 - c$, and that
-# each wrong answer adds $|\eta - c|$ to it.
+# Recall that $R_c$ is the regret when a false alarm costs $c$ and a miss costs $1 - c$, and that it
+# is the average price paid, where the price of a wrong answer is $|\eta - c|$.
 #
 # **Lemma 4.** For any threshold $c$, any estimate $\hat\eta$ and any power $r \ge 1$, the
 # classifier $h = \mathrm{sign}(\hat\eta - c)$ has
@@ -117,7 +117,7 @@ ax.axvline(c, color="grey", linestyle=":")
 ax.set_xticks([0, c, 0.3, 0.5, 0.7], ["0", "c = 0.12", "0.3", "0.5", "0.7"])
 ax.set_yticks(groups, ["none", "mild", "severe"])
 ax.set(ylim=(-0.4, 2.4), xlabel="chance of illness")
-ax.set_title("An error costs only if it crosses c,\nand then it costs less than its length")
+ax.set_title("An error costs only if it crosses c,\nand then it costs at most its length")
 ax.legend(loc="lower right", ncols=2)
 plt.show()
 
@@ -127,7 +127,8 @@ plt.show()
 #
 # **Step 3: raise the power.** Taking powers, averaging, and then taking the root gives extra weight
 # to the large errors, so the result is never below the plain average. (This is *Jensen's
-# inequality*. For $r = 2$ it says that a variance cannot be negative.)
+# inequality*. For $r = 2$ it says that a variance cannot be negative, and the result is called the
+# *root mean square*, or RMS, error.)
 
 # %%
 print(f"average price, R_c      {mass @ price:.3f}")
@@ -149,6 +150,9 @@ assert np.allclose([bound.lhs, bound.rhs], [mass @ price, np.sqrt(mass @ error**
 #
 # **Lemma 2.** If $\hat p$ converges to $p$, and the regret at the cost $\hat p$ converges to zero,
 # then so does the AM-regret.
+#
+# The first condition comes free: $\hat p$ is a share of $n$ independent rows, so it converges to
+# $p$ by the law of large numbers.
 #
 # By Proposition 1, $1 - \mathrm{AM}$ is the balanced error, which charges $1/(2p)$ for a miss and
 # $1/(2(1 - p))$ for a false alarm. Call it the *true bill*. Put $\hat p$ in place of $p$ in those
@@ -181,7 +185,10 @@ assert np.allclose(terms, ref.decomposition(clinic, h, p_hat))
 # %% [markdown]
 # The three drops add up to the AM-regret, 0.1667, as they must. Now see why each one vanishes.
 #
-# **Term 1** is the same classifier billed at two sets of prices. The two bills differ by
+# **Term 1** is the same classifier billed at two sets of prices. A miss has the chance
+# $p \cdot \mathrm{FNR}$, so misses add $\mathrm{FNR} / 2$ to the true bill, and $p / \hat p$ times
+# as much to the estimated one. False alarms go the same way, with $1 - p$ for $p$. So the two bills
+# differ by
 #
 # $$\frac{\mathrm{FNR}}{2} \Big(1 - \frac{p}{\hat p}\Big) + \frac{\mathrm{FPR}}{2} \Big(1 - \frac{1 - p}{1 - \hat p}\Big).$$
 #
@@ -247,14 +254,15 @@ ax.legend()
 plt.show()
 
 # %% [markdown]
-# By more than a hundred. The outer terms fall only ten- or twentyfold, much like the error in
+# By more than a hundred. Terms 1 and 3 fall only ten- or twentyfold, much like the error in
 # $\hat p$, and end up larger than the regret itself. They tend to have opposite signs and to
 # cancel, because a change of prices affects our classifier and the best one in almost the same way.
 #
 # ## The two theorems
 #
-# **Theorem 3** joins the lemmas. Take *any* estimator of $\eta$ whose average error converges to
-# zero. By Lemma 4, so does the regret at the cost $\hat p$. By Lemma 2, so does the AM-regret.
+# **Theorem 3** joins the lemmas. Take *any* estimator of $\eta$ whose error
+# $E \, |\hat\eta - \eta|^r$ converges to zero, for some $r \ge 1$. By Lemma 4, so does the regret
+# at the cost $\hat p$. By Lemma 2, so does the AM-regret.
 #
 # **Theorem 5** adds the first step of the chain. The regret in the loss is the average of Chapter
 # 3's "extra loss". So for a strongly proper loss it is at least $\kappa \, E(\hat\eta - \eta)^2$,
@@ -269,9 +277,9 @@ print(f"and in fact it is            {np.sqrt(mass @ error**2):.3f}")
 
 # %% [markdown]
 # Read the condition carefully. Theorem 5 *assumes* that the regret in the loss goes to zero. That
-# takes a model rich enough to express $\psi(\eta(x))$, such as a Gaussian kernel, and a penalty
-# that fades as $n$ grows, but not too fast. A linear model on data that are not linear has no such
-# guarantee.
+# takes a model rich enough to come as close as we like to the best score $\psi(\eta(x))$, such as
+# one with a Gaussian kernel, and a penalty that fades as $n$ grows, but not too fast. A linear
+# model on data that are not linear has no such guarantee.
 #
 # ## What to remember
 #
@@ -287,8 +295,8 @@ print(f"and in fact it is            {np.sqrt(mass @ error**2):.3f}")
 #
 # <details><summary>Answer</summary>
 #
-# Any estimate on the right side of the threshold will do. With $(0, 1, 1)$ the regret is 0 and the
-# average error is 0.14. The lemma goes one way only: good probabilities are enough for good
+# Any estimate on the same side of the threshold as $\eta$ will do. With $(0, 1, 1)$ the regret is 0
+# and the average error is 0.14. The lemma goes one way only: good probabilities are enough for good
 # decisions, but they are not needed.
 #
 # </details>
@@ -319,11 +327,11 @@ print(f"and in fact it is            {np.sqrt(mass @ error**2):.3f}")
 #
 # <details><summary>Answer</summary>
 #
-# With no intercept the score at $x = 0$ is zero, so $\hat\eta(0)$ is one half, when the truth is
-# $p$. The estimates are far too high, and most of the negatives are flagged: the AM-regret is
-# 0.180, against 0.001 with an intercept. A penalty on the intercept pulls the same way, which is
-# why the library has none. Theorem 5 is not contradicted, because the regret in the loss does not
-# go to zero.
+# With no intercept the score at $x = 0$ is zero, so $\hat\eta(0)$ is one half. But that point is
+# midway between the bells, where $x$ tells us nothing, so the truth is $p$. The estimates are far
+# too high, and most of the negatives are flagged: the AM-regret is 0.180, against 0.001 with an
+# intercept. A penalty on the intercept pulls the same way, which is why the library leaves it
+# unpenalised. Theorem 5 is not contradicted, because the regret in the loss does not go to zero.
 #
 # </details>
 

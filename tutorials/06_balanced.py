@@ -70,8 +70,8 @@ print(f"test AM {model.score(X[test], y[test]):.2f}")
 #
 # $$(1 - c) \, \eta \, \ell(1, f) + c \, (1 - \eta) \, \ell(-1, f).$$
 #
-# The two coefficients no longer add up to 1. Call their sum $m$, the group's mean weight, and call
-# the positives' share of it $\tilde\eta$ ("eta tilde"):
+# The two coefficients no longer add up to 1. Call their sum $m$, the group's mean weight (not
+# Chapter 3's margin), and call the positives' share of it $\tilde\eta$ ("eta tilde"):
 #
 # $$m = (1 - c) \, \eta + c \, (1 - \eta)$$
 #
@@ -79,11 +79,13 @@ print(f"test AM {model.score(X[test], y[test]):.2f}")
 #
 # The weighted risk is then just $m \cdot L(\tilde\eta, f)$: the ordinary conditional risk of
 # Chapter 3, at a *tilted* probability. **To weight the rows is to train in a world where the
-# positives are more common.** A line of algebra shows where that world has its halfway point:
+# positives are more common.** Where is that world's halfway point? Over the denominator $2m$, the
+# top of $\tilde\eta - 1/2$ is $(1 - c) \, \eta - c \, (1 - \eta)$, which Chapter 2 simplified:
 #
 # $$\tilde\eta - \frac12 = \frac{\eta - c}{2m}$$
 #
-# So $\tilde\eta$ is above one half exactly when $\eta$ is above $c$.
+# So $\tilde\eta$ is above one half exactly when $\eta$ is above $c$. In terms of odds, the tilt
+# multiplies $\eta / (1 - \eta)$ by $(1 - c) / c$.
 #
 # **Guess first:** in the clinic, the plain hinge loss gave the score $-1$ both to the group with no
 # symptoms and to the mild group. What will the weighted hinge loss give them?
@@ -128,7 +130,8 @@ plt.show()
 # $$L(\eta, 0) - H(\eta) \ge \alpha \, \big|\eta - \tfrac12\big|^r$$
 #
 # This *growth condition* must hold at every $\eta$, for some constants $\alpha > 0$ and $r \ge 1$.
-# All five losses meet it, which is the second column of ticks in Table 2.
+# (This $\alpha$ has nothing to do with the heights of Chapter 4's bumps.) All five losses meet it,
+# which is the second column of ticks in Table 2.
 
 # %%
 print("               alpha  r  meets Theorem 6")
@@ -151,16 +154,16 @@ for name, loss in ref.LOSSES.items():
 # **Step 1: tilt.** The group's regret in the weighted loss is
 # $m \, (L(\tilde\eta, f) - H(\tilde\eta))$.
 #
-# **Step 2: move to the fence.** The best score is on one side of zero, and ours is on the other. A
-# convex bowl only rises as you walk away from its bottom, so
-# $L(\tilde\eta, f) \ge L(\tilde\eta, 0)$.
+# **Step 2: move to the fence.** Our answer is wrong, and the best score at $\tilde\eta$ is right,
+# because the loss is calibrated. So zero lies between the two scores. A convex bowl only rises as
+# you walk away from its bottom, so $L(\tilde\eta, f) \ge L(\tilde\eta, 0)$.
 #
 # **Step 3: use the growth condition.** What remains is at least
 # $m \, \alpha \, |\tilde\eta - 1/2|^r$.
 #
-# **Step 4: undo the tilt.** We know that $|\tilde\eta - 1/2| = |\eta - c| / (2m)$. That leaves
-# $m^{1 - r}$ as a factor, and it is at least 1, because $m \le 1$ and $r \ge 1$. Drop it, and we
-# have $\alpha \, (|\eta - c| / 2)^r$.
+# **Step 4: undo the tilt.** We know that $|\tilde\eta - 1/2| = |\eta - c| / (2m)$. Putting that in
+# gives $m^{1 - r} \, \alpha \, (|\eta - c| / 2)^r$. The factor $m^{1 - r}$ is at least 1, because
+# $m \le 1$ and $r \ge 1$, so dropping it cannot make the result larger.
 
 # %%
 logistic, f = ref.LOSSES["logistic"], np.array([-1, -0.5, 2])
@@ -234,10 +237,10 @@ plt.show()
 # distance (Exercise 4 finds out why). What matters now is the bottom left corner. As the regret in
 # the loss goes to zero, the curve squeezes the other regret to zero with it.
 #
-# **Theorem 6** follows at once. The lemma's constants do not depend on $c$, so we may use it at
-# $c = \hat p$. If training drives the regret in the weighted loss to zero, then the regret at the
-# cost $\hat p$ goes to zero, and Lemma 2 carries that over to AM. Like Theorem 5, it assumes a
-# model rich enough for the first step.
+# **Theorem 6** says that with such a loss, Algorithm 2 is AM-consistent, provided that training
+# drives the regret in the weighted loss to zero. The lemma's constants do not depend on $c$, so we
+# may use it at $c = \hat p$. Then the regret at the cost $\hat p$ goes to zero, and Lemma 2 carries
+# that over to AM. As in Theorem 5, the proviso takes a rich enough model.
 #
 # ## Which algorithm should you use?
 #
@@ -248,7 +251,7 @@ plt.show()
 # For the hinge loss, the plug-in rule has no link to use. The paper fits a sigmoid to the scores
 # instead, which is called *Platt scaling*.
 
-# %% mystnb={"image": {"alt": "Test AM on satimage for five losses and three methods. Plain ERM is near one half for every loss. The plug-in rule reaches about 0.7 except with the hinge. Balanced ERM is above 0.7 for all five."}}
+# %% mystnb={"image": {"alt": "Test AM on satimage for five losses and three methods. Plain ERM is near one half for every loss. The plug-in rule reaches about 0.7 except with the hinge. Balanced ERM reaches about 0.7 or more with all five."}}
 learners = {"plain ERM": ref.ERM, "plug-in": ref.PlugIn, "balanced": ref.BalancedERM}
 results = {}
 print("               plain  plug-in  balanced")
@@ -266,7 +269,7 @@ for label, ams, marker in zip(learners, np.transpose(list(results.values())), "x
     ax.plot(ams, names, marker, markersize=8, fillstyle="none", markeredgewidth=2, label=label)
 ax.set(xlabel="test AM on satimage", ylim=(4.5, -0.5))
 ax.grid(axis="y")
-ax.set_title("Weights work with every loss, even the hinge")
+ax.set_title("Weights work with all five losses, even the hinge")
 fig.legend(loc="outside lower center", ncols=3)
 plt.show()
 
@@ -282,8 +285,8 @@ plt.show()
 # ## What to remember
 #
 # - Algorithm 2 gives each class half of the total weight, and cuts the score at zero.
-# - Weighting tilts $\eta$ so that $\eta = p$ becomes one half. Any loss that finds the right side
-#   of one half will then do, the hinge included.
+# - Weighting tilts $\eta$ so that $\eta = p$ becomes one half. The loss then has only to find the
+#   correct side of one half, which even the hinge can do.
 # - Lemma 7: the wrong sign costs a definite amount of loss, so a small regret in the loss leaves
 #   little room for mistakes.
 #
@@ -301,7 +304,7 @@ plt.show()
 # </details>
 #
 # **2.** Show that with the logistic loss, the best weighted score is the best plain score plus a
-# constant. What does that say about the two algorithms?
+# constant. What does that say about the two algorithms, if each finds its best score?
 #
 # <details><summary>Answer</summary>
 #

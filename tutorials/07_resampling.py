@@ -19,9 +19,9 @@
 # - **Under-sampling** keeps every positive, and an equal number of negatives chosen at random.
 # - **Over-sampling** keeps everything, and adds random copies of positives until the classes are
 #   equal.
-# - **SMOTE** adds new positives instead of copies. It picks a positive $a$, picks one of the five
-#   positives nearest to it, $b$, and puts a point somewhere on the line between them:
-#   $a + u \, (b - a)$, with $u$ drawn evenly between 0 and 1.
+# - **SMOTE**, the synthetic minority over-sampling technique, adds new positives instead of copies.
+#   It picks a positive $a$, picks one of the five positives nearest to it, $b$, and puts a point
+#   somewhere on the line between them: $a + u \, (b - a)$, with $u$ drawn evenly between 0 and 1.
 
 # %%
 import matplotlib.pyplot as plt
@@ -65,7 +65,8 @@ assert np.allclose(X_smote[len(X) :], invented)  # the new rows come last
 # - **Edited nearest neighbours** (ENN) drops each negative whose three nearest neighbours are
 #   mostly positive.
 #
-# After any of these, we train by plain ERM and cut the score at zero.
+# After any of these, we train by plain ERM and cut the score at zero. The line on which the score
+# is zero is the *boundary* between the two answers.
 #
 # **Guess first:** which of the five will move the boundary to where AM wants it?
 
@@ -120,8 +121,9 @@ assert np.allclose(copied.decision_function(X), weighted.decision_function(X), a
 # So over-sampling is Algorithm 2, except that it draws the copies at random, which makes the
 # weights a little noisy, and that it nearly doubles the number of rows to train on.
 #
-# Under-sampling is weighting too. Each negative gets the weight 1 or 0 by lottery. On average that
-# is the right weight, but any one draw throws away most of what we knew about the negatives.
+# Under-sampling is weighting too. Each negative gets the weight 1 or 0 by lottery. Its average
+# weight is $\hat p / (1 - \hat p)$ against a positive's 1, which is Algorithm 2's ratio, but any
+# one draw throws away most of what we knew about the negatives.
 #
 # SMOTE is the only one to make new points. Do they hold new information? Each lies between two old
 # positives, so SMOTE can fill the gaps in the sample, but can never reach beyond it.
@@ -263,12 +265,12 @@ plt.show()
 #
 # </details>
 #
-# **3.** To be safe, a colleague uses SMOTE and then also cuts the model's output at the original
-# prior. What happens on the cloud?
+# **3.** To be safe, a colleague uses SMOTE and then also cuts the model's estimate of $\eta$ at the
+# original prior. What happens on the cloud?
 #
 # <details><summary>Answer</summary>
 #
-# The imbalance is corrected twice. The output is already tilted, so its right threshold is one
+# The imbalance is corrected twice. The estimate is already tilted, so its right threshold is one
 # half. Cutting at 0.05 flags far too much: TNR falls to 0.43, and AM to 0.70.
 #
 # </details>
