@@ -12,6 +12,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
+from tests.test_reading_order import chain
 from tutorials import book, book_pages, explore_threshold
 
 NOTEBOOKS = sorted(book.HERE.glob("[0-9]*.ipynb"))
@@ -136,15 +137,13 @@ def test_a_missing_notebook_fails(chapter):
     assert book.check([chapter]) == 1
 
 
-def test_a_new_module_gets_its_place_in_the_api():
-    texts = book_pages.docstrings() | {
-        "new": "Why? Read next: :mod:`reference.newer`.",
-        "newer": "Why? Read next: :mod:`reference.ranking`.",
-        "circular": "Why? Read next: :mod:`reference.circular`.",
-    }
-    order = [module for part in book_pages.reading_order(texts).values() for module in part]
-    assert sorted(order) == sorted(texts)
-    assert order[:4] == ["measures", "new", "newer", "ranking"]
+def test_the_api_follows_the_reading_order():
+    texts = book_pages.docstrings()
+    parts = book_pages.reading_order(texts)
+    assert [module for part in parts.values() for module in part] == chain()
+    assert parts["Trees"][0] == "criteria" and parts["Trees"][-1] == "forest"
+    with pytest.raises(ValueError, match="leads to new;"):
+        book_pages.reading_order(texts | {"new": "Why? Read next: :mod:`reference.ranking`."})
 
 
 def test_a_source_link_points_at_the_definition():

@@ -25,22 +25,6 @@ CONTENTS = {
     "Code": "docs/api/*",
     "Manual": "README docs/guide docs/* *",
 }
-# A module that is not named here is placed before the one that it says to read next.
-PARTS = {
-    "Measures and losses": "measures ranking prior loss losses weighting",
-    "Theory": "distributions gaussians regret bounds consistency conditions strategies thresholds",
-    "The paper's algorithms": "erm learner platt tuned sampling resampled",
-    "Solvers": "objective descent newton hinge_solver solvers kernels spaces",
-    "Trees": "criteria splits nodes growing budget tree forest",
-    "Networks": "backprop sgd training tree_network hellinger_net schedules ann",
-    "The slides' baselines": "knn rbfn vcb_svm isda",
-    "Data and comparisons": "datasets tables scaling selection evaluation comparison scoreboard",
-    "Experiments": "reproduce experiment convergence other_losses ring tightness protocol "
-    "real_data all_sets supplement slides_protocol slides_tables moons simulation net_regret "
-    "ablation net_sizes",
-    "Figures": "plots tree_plots network_plots",
-    "Plumbing": "inputs estimator wrapper neighbours normal parallel formats cli",
-}
 LINK = re.compile(r"(?<!!)\[([^\[\]]+)\]\(([\w./-]+)(?:#L(\d+))?\)")
 
 linked_files: set[str] = set()
@@ -58,25 +42,19 @@ def docstrings() -> dict[str, str]:
 
 
 def reading_order(texts: dict[str, str]) -> dict[str, list[str]]:
-    """Sort every module into a part of the API."""
-    parts = {title: [m for m in names.split() if m in texts] for title, names in PARTS.items()}
-
-    def place(module: str, waiting: tuple[str, ...] = ()) -> list[str]:
-        """Return the part that holds the module, having put it in one if need be."""
-        for part in parts.values():
-            if module in part:
-                return part
-        found = re.search(r"Read next:\s+:mod:`reference\.(\w+)`", texts[module])
-        if found and found[1] in texts and found[1] not in (module, *waiting):
-            part = place(found[1], (module, *waiting))
-            part.insert(part.index(found[1]), module)
-        else:
-            part = parts["Plumbing"]
-            part.append(module)
-        return part
-
-    for module in texts:
-        place(module)
+    """Follow "Read next" through the modules, and cut the chain where the package's table says."""
+    table = ast.get_docstring(parsed(ROOT / "reference" / "__init__.py")) or ""
+    titles = dict(re.findall(r"^:mod:`reference\.(\w+)`  +(.+)$", table, re.M))
+    parts: dict[str, list[str]] = {}
+    unread, module = dict(texts), next(iter(titles))
+    while module in unread:
+        if module in titles:
+            part = parts[titles[module]] = []
+        part.append(module)
+        found = re.search(r"Read next:\s+:mod:`reference\.(\w+)`", unread.pop(module))
+        module = found[1] if found else ""
+    if unread:
+        raise ValueError(f'no "Read next" leads to {", ".join(unread)}; link them into the chain')
     return parts
 
 
