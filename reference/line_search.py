@@ -68,7 +68,8 @@ def find_bottom(
     for _ in range(20 if start < 0 else 0):  # rounding can leave a direction that is not downhill
         theta, f = here.theta + t * direction, here.f + t * change
         slopes = P.slopes(f)
-        slope = float(pull @ slopes + shrink @ theta)
+        with np.errstate(over="ignore", invalid="ignore"):  # an exponential, far past the bottom
+            slope = float(pull @ slopes + shrink @ theta)
         if abs(slope) <= FLAT * abs(start):
             if (there := P.point(theta, f)).value <= here.value + RESOLUTION * abs(here.value):
                 return there, slopes, t

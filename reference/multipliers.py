@@ -29,6 +29,7 @@ from .newton import newton
 from .objective import TOLERANCE, Objective, Point, Solution
 
 ROUNDS = 20
+PATIENCE = 200  # Newton steps in one round; by then the interior-point method would have finished
 STIFFEST = 1e6  # times the penalty's curvature; beyond this, Newton's system loses its digits
 
 
@@ -75,9 +76,10 @@ def method_of_multipliers(
     for k in range(ROUNDS):
         smooth.loss = RoundedHinge(-P.y * found.slopes, stiffness=min(3.0**k, limit))
         enough = max((found.excess / found.end.value) ** 2 / 10, 1e-20)  # early rounds can be rough
-        step = newton(smooth, smooth.point(found.end.theta, found.end.f), tolerance=enough)
+        here = smooth.point(found.end.theta, found.end.f)
+        step = newton(smooth, here, tolerance=enough, max_steps=PATIENCE)
         end = P.point(step.end.theta, step.end.f)
         found = Solution(P, end, step.slopes, [*found.history, end.value])
-        if found.excess <= tolerance * end.value:
+        if found.excess <= tolerance * end.value or len(step.history) > PATIENCE:
             break
     return found

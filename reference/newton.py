@@ -23,7 +23,11 @@ MAX_STEPS = 5_000
 
 
 def newton(
-    P: Objective, start: Point, H: Curvature | None = None, tolerance: float = TOLERANCE
+    P: Objective,
+    start: Point,
+    H: Curvature | None = None,
+    tolerance: float = TOLERANCE,
+    max_steps: int = MAX_STEPS,
 ) -> Solution:
     r"""Minimise a smooth P by Newton's method, or with a ``Curvature`` that reuses H.
 
@@ -40,7 +44,7 @@ def newton(
     H = H or Curvature(P, reuse=False)
     here, slopes, history = start, P.slopes(start.f), [start.value]
     g, least, idle = P.gradient(here.theta, slopes), np.inf, 0
-    for _ in range(MAX_STEPS):
+    for _ in range(max_steps):
         left = P.distance_left(here, g)
         if left <= min(tolerance * here.value, ACCEPTED_GAP / 5) or idle > 2 * H.lifetime + 2:
             break

@@ -41,7 +41,9 @@ def solve(P: Objective, solver: str = "auto", tolerance: float = TOLERANCE) -> S
     >>> best.w, best.b
     (array([0.]), -1.0)
     """
-    return next(solve_path(P, [P.lam], solver, tolerance))
+    found = next(solve_path(P, [P.lam], solver, tolerance))
+    by_newton = solver in ("auto", "newton") and not isinstance(P.loss, Hinge)
+    return _polished(found) if by_newton and tolerance <= TOLERANCE else found
 
 
 def solve_path(
@@ -79,6 +81,18 @@ def _worthwhile(tolerance: float, H: Curvature) -> float:
     if H.lifetime == 1:
         return tolerance / 1e4
     return tolerance * 1e4 if H.lifetime > 100 and tolerance >= TOLERANCE else tolerance
+
+
+def _polished(found: Solution) -> Solution:
+    """Take a few more steps if the gap is not yet proof.
+
+    Huge features magnify the intercept's last error in the gap, which Newton's own test misses.
+    """
+    if found.gap is None or found.gap <= ACCEPTED_GAP:
+        return found
+    more = newton(found.P, found.end, tolerance=0, max_steps=10)
+    more = replace(more, history=found.history + more.history[1:])
+    return _without_noise(more, found.P.best_constant()) if more.excess < found.gap else found
 
 
 def _hinge(P: Objective, guess: Point | None, slopes: Floats, tolerance: float) -> Solution:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from reference import ERM, LOSSES, BalancedERM, ConvergenceWarning, balanced
-from reference.curvature import inverse_hessian
+from reference.curvature import Curvature, inverse_hessian
 from reference.hinge_solver import interior_point
 from reference.multipliers import method_of_multipliers
 from reference.objective import Objective
@@ -244,3 +244,21 @@ def test_a_very_tall_fit_finds_a_feature_that_its_starting_sample_misses(loss):
     X, y = gaussians(20_000, 2)
     X = np.column_stack([X, 1e3 * np.isin(np.arange(len(y)), [1, 6])])
     assert duality_gap(fit(X, y, True, loss, 2.0**-20), X, y, True) <= GAP
+
+
+@pytest.mark.parametrize("solver", ["auto", "newton"])
+@pytest.mark.parametrize(("largest", "lam"), [(2, 2.0**-20), (5, 16), (5, 0.01)])
+def test_many_features_in_different_units_with_few_rows_on_the_margin(solver, largest, lam):
+    X, y = gaussians(150, 80)
+    X *= 10.0 ** np.random.default_rng(0).integers(-3, largest + 1, 80)
+    assert fit(X, y, True, "squared_hinge", lam, solver=solver).gap_ <= GAP
+
+
+@pytest.mark.parametrize("loss", ["hinge", "exponential"])
+def test_many_huge_features_bring_no_overflow_and_no_endless_rounds(loss, monkeypatch):
+    rng, steps, hessian = np.random.default_rng(0), [], Curvature.update
+    X, y = rng.normal(size=(300, 160)), np.arange(300) < 30
+    X[y, :3] += 1
+    monkeypatch.setattr(Curvature, "update", lambda *given: steps.append(hessian(*given)))
+    assert ERM(loss, 2.0**-20).fit(1e6 * X, y).gap_ <= GAP
+    assert len(steps) < 1000
