@@ -22,7 +22,7 @@ from .growing import grow_together
 from .inputs import Floats, Indices, Seed, as_generator, check_count
 from .nodes import Tree, side_by_side
 from .splits import ranked
-from .tree import Grown
+from .tree import Grown, warn_if_too_few
 
 ROWS_AT_ONCE = 2**15  # small bags grow side by side, which shares the cost of each NumPy call
 ROWS_TO_WALK, WALKERS = 2**10, 2**15  # rows, and rows times trees, that stay in the cache
@@ -77,6 +77,7 @@ class HellingerForest(Grown, _Size):
             self.trees_ += grow_together(sample, bags, growth, draw)
         self.nodes_, self.roots_ = side_by_side(self.trees_)
         self.means_ = self.nodes_.mean
+        warn_if_too_few(n, self.cutoff)
 
     def _eta_hat(self, X: Floats) -> Floats:
         blocks = [X[start : start + ROWS_TO_WALK] for start in range(0, len(X), ROWS_TO_WALK)]

@@ -20,10 +20,12 @@ from typing import Any
 import numpy as np
 
 from .backprop import Network, random_like
+from .estimator import Resample
 from .growing import Growth, grow
 from .inputs import Floats, check_between, check_choice
 from .sgd import Start
 from .training import Trained
+from .tree import warn_if_too_few
 from .tree_network import tree_to_network
 
 LITERAL: dict[str, Any] = {
@@ -115,6 +117,11 @@ class HellingerNet(Trained):
         array([[0.25, 0.75]])
         """
         return cls(**(LITERAL | changes))
+
+    def _learn_resampled(self, X: Floats, y: Floats, resample: Resample) -> None:
+        super()._learn_resampled(X, y, resample)
+        rows = int(self.tree_.positives[0] + self.tree_.negatives[0])
+        warn_if_too_few(rows, self.cutoff, stacklevel=4)  # once, and not for each fold's tree
 
     def _start(self, Z: Floats, y: Floats, rng: np.random.Generator) -> Start:
         growth = Growth(self.criterion, self.cutoff, self.max_leaves, self.min_leaf, self.midpoints)

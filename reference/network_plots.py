@@ -104,7 +104,7 @@ def plot_history(model: Trained, ax: Axes | None = None) -> Axes:
     """Draw a fitted network's loss on each batch, and its mean over each twentieth of them.
 
     >>> from matplotlib.figure import Figure
-    >>> model = HellingerNet(lam=0, recentre=False, steps=40).fit([[0], [1], [2]], [0, 1, 0])
+    >>> model = HellingerNet(lam=0, cutoff=2, steps=40).fit([[0], [1], [2]], [0, 1, 0])
     >>> plot_history(model, Figure().subplots()).get_ylabel()
     'balanced logistic loss'
     """

@@ -11,12 +11,13 @@ Read next: :mod:`reference.forest`.
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
-from .estimator import Classifier
+from .estimator import Classifier, ConstantFitWarning
 from .formats import printable
 from .growing import Growth, grow
 from .inputs import Floats, Indices, check_between, check_count
@@ -24,6 +25,19 @@ from .nodes import LEAF, Tree
 from .prior import estimate_prior
 
 DEEPEST_INDENT = 40  # below this the rules give their depth as a number, to stay short
+
+
+def warn_if_too_few(rows: int, cutoff: int, stacklevel: int = 5) -> None:
+    """Say so if the sample is too small for even the root to be cut.
+
+    >>> warn_if_too_few(rows=10, cutoff=10)
+    """
+    if rows < cutoff:
+        message = (
+            f"there are fewer training rows than cutoff={cutoff}, so the tree is one leaf and "
+            "gives every row the same answer; pass a smaller cutoff, or more rows"
+        )
+        warnings.warn(message, ConstantFitWarning, stacklevel=stacklevel)
 
 
 class Voter(Classifier):
@@ -94,6 +108,7 @@ class HellingerTree(Grown):
         self._set_threshold(y)
         self.tree_ = grow(X, y, self._growth())
         self.n_leaves_ = len(self.tree_.leaves)
+        warn_if_too_few(len(y), self.cutoff)
 
     def _eta_hat(self, X: Floats) -> Floats:
         return self.tree_.mean.take(self.tree_.leaf_of(X))

@@ -9,10 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reference import nodes, splits
-from reference.estimator import NotFittedError
+from reference.estimator import ConstantFitWarning, NotFittedError
+from reference.forest import RandomForest
 from reference.growing import Growth, grow
+from reference.hellinger_net import HellingerNet
 from reference.resampled import Resampled
-from reference.sampling import RandomOverSampler
+from reference.sampling import RandomOverSampler, RandomUnderSampler
 from reference.selection import stratified_folds
 from reference.splits import cbh, hellinger_by_value
 from reference.tree import ClassificationTree, HellingerTree
@@ -22,6 +24,7 @@ from tests.literal_tree import as_nested
 from tests.tally import tally
 
 CRITERIA = ["hellinger", "gini", "entropy", "misclassification"]
+MAY_BE_ONE_LEAF = pytest.mark.filterwarnings("ignore::reference.ConstantFitWarning")
 XOR = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
 
 
@@ -69,6 +72,7 @@ def test_cbh_is_algorithm_1(sample):
 
 @pytest.mark.theorems
 @given(samples(), st.integers(0, 12))
+@MAY_BE_ONE_LEAF
 def test_hddt_is_algorithm_2(sample, cutoff):
     X, y = sample
     model = HellingerTree(cutoff, threshold=0.5, midpoints=False).fit(X, y)
@@ -83,6 +87,7 @@ def test_hddt_is_algorithm_2(sample, cutoff):
 
 @pytest.mark.parametrize("criterion", CRITERIA)
 @given(samples(), st.integers(0, 8), st.sampled_from([1, 1, 2, 4]), st.none() | st.integers(1, 9))
+@MAY_BE_ONE_LEAF
 def test_every_criterion_and_limit_matches_the_loops(criterion, sample, cutoff, least, budget):
     model = ClassificationTree(criterion, cutoff, budget, min_leaf=least, midpoints=False)
     expected = literal.best_first(as_rows(*sample), cutoff, criterion, least, budget or np.inf)
@@ -150,6 +155,7 @@ def test_repeating_a_class_moves_the_cut_of_gini_and_entropy(criterion, moves_to
     )
 
 
+@MAY_BE_ONE_LEAF
 def test_the_cutoff_counts_rows_so_skew_still_changes_the_tree():
     X, y = np.arange(5)[:, None], np.array([0, 1, 0, 0, 1])
     assert HellingerTree().fit(X, y).n_leaves_ == 1
@@ -292,3 +298,15 @@ def test_rules_take_a_data_frames_columns():
 def test_bad_settings_are_refused_by_name(setting):
     with pytest.raises(ValueError, match=f"^{next(iter(setting))}.* must be"):
         ClassificationTree(**setting).fit(*XOR)
+
+
+@pytest.mark.parametrize("model", [HellingerTree(), RandomForest(5), HellingerNet(steps=5)])
+def test_fewer_rows_than_the_cutoff_give_one_warning_at_the_callers_line(model):
+    X, y = np.arange(10)[:, None], np.arange(10) > 6
+    model.fit(X, y)  # silent, though the net's folds are smaller
+    with pytest.warns(ConstantFitWarning, match="cutoff=10") as caught:
+        model.fit(X[1:], y[1:])
+    assert [warning.filename for warning in caught] == [__file__]
+    assert np.ptp(model.decision_function(X)) == 0
+    with pytest.warns(ConstantFitWarning):
+        Resampled(RandomUnderSampler(), model).fit(X, y)

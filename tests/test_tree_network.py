@@ -51,6 +51,7 @@ def test_the_hard_network_equals_its_tree_everywhere(sample, midpoints):
 
 
 @given(samples())
+@pytest.mark.filterwarnings("ignore::reference.ConstantFitWarning")
 def test_the_untrained_hard_net_votes_as_the_tree_does_even_on_a_tied_leaf(sample):
     net = HellingerNet.literal(steps=0, beta_1=np.inf, beta_2=np.inf, cutoff=5).fit(*sample)
     tree = HellingerTree(cutoff=5, threshold=0.5, midpoints=False).fit(*sample)
