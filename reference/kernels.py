@@ -24,7 +24,7 @@ EXHAUSTED = 1e-14  # this share of K(x, x) left unexplained is rounding
 NEGATIVE = 1e-7  # a negative share beyond this is not
 NOT_A_KERNEL = (
     "the kernel is not symmetric and positive semi-definite on these rows, so it defines no "
-    "norm to penalise; use one that is, such as kernel='rbf'"
+    "norm to penalise; use one that is, such as kernel='rbf', and compute it in float64"
 )
 
 

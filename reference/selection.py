@@ -103,7 +103,8 @@ def validation_folds(
     >>> [len(held_out) for _, _, held_out in validation_folds(X, y)]
     [3, 3, 3]
     """
-    folds = min(max(rare_count(y), 2), FOLDS)
+    if (folds := min(rare_count(y), FOLDS)) < 2:
+        raise ValueError("the rare class has 1 row; cross-validation needs 2, to train and to test")
     for train, held_out in stratified_folds(y, folds, random_state):
         try:
             X_train, y_train = resample(X[train], y[train])

@@ -194,7 +194,7 @@ def test_bad_input_is_refused():
         optimal_threshold(GAUSSIANS, "auc_roc")
     with pytest.raises(ValueError, match="measure must be one of"):
         TunedThreshold(ERM(lam=1.0), "F1").fit(X, y)
-    with pytest.raises(ValueError, match="rare class has 1 rows"):
+    with pytest.raises(ValueError, match="1 row; cross-validation needs 2"):
         TunedThreshold(ERM(lam=1.0)).fit(X, y)
     with pytest.raises(ValueError, match="score has infinity"):
         best_cut([0, 1], [0, np.inf], "f1")
