@@ -177,7 +177,7 @@ class RiskMinimiser(Classifier):
         elif rare_count(y) < 2:
             raise ValueError(
                 "the rare class has 1 row, too few to choose lam by cross-validation; "
-                "pass a number, such as lam=0.01"
+                "add rare rows or, in Python, pass a number such as lam=0.01"
             )
         check_moderate(X)
         if isinstance(self.loss, Loss):

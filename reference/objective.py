@@ -110,7 +110,8 @@ class Objective:
             B = columns[:, first : first + rows] * root[first : first + rows]
             H += B @ B.T  # NumPy sees that this is symmetric, and does half the work
         # Beside huge collinear features 2λ is lost in rounding, and H would be singular.
-        H.flat[:: len(H) + 1] = H.diagonal() * (1 + 1e-14) + 1e-14 * self.lam
+        flat = H.diagonal() < 1e-40 * self.lam  # so would it along b, if no row curves
+        H.flat[:: len(H) + 1] = H.diagonal() * (1 + 1e-14) + 1e-14 * self.lam * flat
         return H
 
     def feasible(self, slopes: Floats) -> Floats:

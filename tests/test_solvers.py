@@ -262,3 +262,11 @@ def test_many_huge_features_bring_no_overflow_and_no_endless_rounds(loss, monkey
     monkeypatch.setattr(Curvature, "update", lambda *given: steps.append(hessian(*given)))
     assert ERM(loss, 2.0**-20).fit(1e6 * X, y).gap_ <= GAP
     assert len(steps) < 1000
+
+
+@pytest.mark.parametrize("loss", ["logistic", "exponential"])
+def test_the_intercept_keeps_pace_when_huge_separable_features_leave_almost_no_loss(loss):
+    X, y = awkward("separable")
+    model = ERM(loss, 16).fit(1e12 * X, y)
+    assert model.gap_ <= GAP
+    assert len(model.history_) < 500
