@@ -34,6 +34,8 @@ from .harness import Family, Row, higher
 from .inputs import samples
 from .trees import fit_and_predict
 
+SAME_PRODUCT = "both do one matrix product, and we also settle near ties exactly"
+
 
 class Peer:
     """A classifier ``top`` on derived ``features``."""
@@ -96,7 +98,8 @@ def knn_rows(name: str, X: Floats, y: Labels) -> Iterator[Row]:
     peers = {way: KNeighborsClassifier(algorithm=way) for way in ("brute", "kd_tree")}
     check = higher("held-out AM", lambda eta: am(y[1::2], eta > y.mean()), tolerance=0.02)
     calls = {way: partial(votes, peer) for way, peer in peers.items()}
-    yield Row("k-NN fit and predict", name, partial(votes, KNearestNeighbours()), calls, check)
+    ours = partial(votes, KNearestNeighbours())
+    yield Row("k-NN fit and predict", name, ours, calls, check, SAME_PRODUCT)
 
 
 def rows() -> Iterator[Row]:

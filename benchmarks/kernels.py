@@ -12,14 +12,17 @@ from sklearn.svm import SVC
 
 from reference import kernels
 from reference.erm import ERM
-from reference.inputs import Floats
+from reference.inputs import Floats, Labels
+from reference.kernels import Kernel
+from reference.losses import LOSSES
 
-from .harness import Family, Row, Verdict, same
+from .harness import Family, Row, lower, same
 from .inputs import samples
-from .peer_linear import quiet_fit
+from .peer_linear import SAME_OPTIMUM, quiet_fit
 
 LAM = 2.0**-10
 FACTOR = "one set of solvers serves every kernel, so the Gram matrix is factored first"
+CENTRES = "we sum over every pivot of the factor, and SVC over its support vectors"
 
 
 def scores(model: Any, X: Floats) -> Floats:
@@ -28,8 +31,19 @@ def scores(model: Any, X: Floats) -> Floats:
     return output
 
 
-def same_scores(X: Floats, ours: Any, theirs: Any) -> Verdict:
-    return same(1e-4)(scores(ours, X), scores(theirs, X))
+def objective(loss: str, X: Floats, y: Labels, kernel: Kernel, model: Any) -> float:
+    """Return mean loss + λ‖f‖² for anyone's fit. Scores alone cannot say who is further off."""
+    if isinstance(model, ERM):
+        centres, alpha = (getattr(model.f_, name) for name in ("centres", "alpha"))
+    else:
+        centres, alpha = getattr(model, "support_vectors_", X), model.dual_coef_.ravel()
+    risk = LOSSES[loss].value(1.0 * y, scores(model, X)).mean()
+    return float(risk + LAM * alpha @ kernel(centres, centres) @ alpha)
+
+
+def predicting(model: Any, X: Floats) -> Any:
+    scores(model, X)
+    return model
 
 
 def rows() -> Iterator[Row]:
@@ -48,12 +62,15 @@ def rows() -> Iterator[Row]:
             "polynomial hinge": (ERM("hinge", LAM, "polynomial", gamma=gamma), svc(kernel="poly")),
         }
         for title, (ours, peer) in pairs.items():
-            label, fits = type(peer).__name__, partial(same_scores, X)
-            peers = {label: quiet_fit(peer, X, y)}
-            yield Row(f"{title} fit", name, quiet_fit(ours, X, y), peers, fits, FACTOR)
+            name_of_kernel, loss = title.split()
+            K = kernels.as_kernel(name_of_kernel, X, gamma, degree=3, coef0=1)
+            check = lower("objective", partial(objective, loss, X, y, K), SAME_OPTIMUM)
+            peers = {type(peer).__name__: quiet_fit(peer, X, y)}
+            yield Row(f"{title} fit", name, quiet_fit(ours, X, y), peers, check, FACTOR)
             ours.fit(X, y), peer.fit(X, y)
-            peers = {label: partial(scores, peer, X)}
-            yield Row(f"{title} predict", name, partial(scores, ours, X), peers, same(1e-4))
+            peers = {type(peer).__name__: partial(predicting, peer, X)}
+            call = partial(predicting, ours, X)
+            yield Row(f"{title} predict", name, call, peers, check, CENTRES)
 
 
 FAMILY = Family(rows, target=1)

@@ -14,9 +14,10 @@ from reference.erm import ERM, BalancedERM
 
 from .harness import Family, Row, lower
 from .inputs import Sample, samples, synthetic
-from .peer_linear import SAME_OPTIMUM, objective, quiet_fit, settings
+from .peer_linear import EXACT, SAME_OPTIMUM, objective, quiet_fit, settings
 
 LAM = 2.0**-10
+FEW_VECTORS = "with few support vectors, compiled SMO beats whole-array interior-point steps"
 
 
 def fit_row(feature: str, loss: str, sample: Sample, weighted: bool, lam: float = LAM) -> Row:
@@ -29,6 +30,7 @@ def fit_row(feature: str, loss: str, sample: Sample, weighted: bool, lam: float 
         ours=quiet_fit((BalancedERM if weighted else ERM)(loss, lam), X, y),
         peers={peer: quiet_fit(model, X, y) for peer, model in peers.items()},
         check=lower("objective", partial(objective, loss, lam, weighted, X, y), SAME_OPTIMUM),
+        reason=FEW_VECTORS if loss == "hinge" else EXACT,
     )
 
 

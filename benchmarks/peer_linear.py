@@ -16,6 +16,7 @@ from reference.losses import as_loss
 from reference.weighting import balanced
 
 SAME_OPTIMUM = 1e-7  # the gap that the library promises
+EXACT = "we go on until the gap is proven, some steps after the peer has stopped"
 
 
 def settings(loss: str, lam: float, n: int, weighted: bool = False) -> dict[str, Any]:

@@ -26,6 +26,7 @@ from .inputs import samples
 from .peer_linear import SAME_OPTIMUM, objective, quiet_fit, settings
 
 LAM = 2.0**-6
+BARE = "the baseline is a bare call of L-BFGS, which checks no input and stops sooner"
 TO_LEARN_FROM = "the named solvers are plain ones, to learn from, and go three digits further"
 
 
@@ -84,7 +85,8 @@ def rows() -> Iterator[Row]:
         }
         judge = partial(objective, "exponential", LAM, False, X, y)
         ours = quiet_fit(ERM("exponential", LAM), X, y)
-        yield Row("exponential fit", name, ours, peers, lower("objective", judge, SAME_OPTIMUM))
+        check = lower("objective", judge, SAME_OPTIMUM)
+        yield Row("exponential fit", name, ours, peers, check, BARE)
 
         model = ERM(lam=LAM, solver="newton").fit(X, y)
         peer = LogisticRegression(C=1 / (2 * LAM * len(y)), solver="newton-cholesky", tol=1e-10)
@@ -94,7 +96,7 @@ def rows() -> Iterator[Row]:
             yield Row(f"linear {method}", name, ours, {"LogisticRegression": theirs}, same(1e-6))
         score = model.decision_function(X)
         peers = {"sigmoid calibration": partial(peer_platt, score, y)}
-        yield Row("Platt scaling", name, partial(platt_scaling, score, y), peers, same(1e-3))
+        yield Row("Platt scaling", name, partial(platt_scaling, score, y), peers, same(1e-3), BARE)
 
 
 FAMILY = Family(rows, target=1)

@@ -20,6 +20,7 @@ from reference.tree import ClassificationTree, Grown, HellingerTree
 
 from .harness import Family, Row, higher
 from .inputs import Sample, samples
+from .peer_linear import EXACT
 
 SMALL = ("breast_cancer", (600, 8), "pc1")
 REAL = ("thyroid", "satimage", "spambase", "letter", "shuttle")
@@ -39,7 +40,7 @@ def fit_and_predict(
     AM is allowed two standard errors, at most 1 / (2 √positives).
     """
     name, X, y = sample
-    reasons = (SLOW_FIT, SLOW_WALK) if isinstance(ours, Grown | ISDA) else ("", "")
+    reasons = (SLOW_FIT, SLOW_WALK) if isinstance(ours, Grown | ISDA) else (EXACT, "")
     folds = stratified_folds(y)[: 5 if len(y) < 2000 else 1]
 
     @cache

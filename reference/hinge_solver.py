@@ -1,7 +1,7 @@
 """How do we minimise the hinge loss exactly, when its kink defeats Newton's method?
 
 Source: the paper says only "argmin". This is Mehrotra's predictor-corrector interior-point
-method, which takes a few dozen steps at most, whatever λ is.
+method, which seldom takes more than a few dozen steps, whatever λ is.
 
 Notation: row i has the margin m = yf. Write 1 - m = ``deficit`` - ``surplus`` with both at
 least 0, and let ``a`` in [0, 1] be how hard the row pulls, so that its slope is -ya. Then θ
