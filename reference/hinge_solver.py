@@ -113,7 +113,7 @@ def interior_point(P: Objective, tolerance: float = TOLERANCE) -> Solution:
     turned = _follow_path(
         Objective(X @ axes, P.y, P.loss, P.lam, P.fit_intercept, P.share), tolerance
     )
-    end = P.point(np.append(axes @ turned.w, turned.b)[: len(P.columns)])
+    end = P.point_of(axes @ turned.w, turned.b)
     return Solution(P, end, turned.slopes, turned.history)
 
 
@@ -148,7 +148,7 @@ def interior_point_from(P: Objective, guess: Point, tolerance: float = TOLERANCE
         members = (side == np.arange(4)[:, None]) & ~apart  # one line for each class and side
         members = members[members.any(axis=1)]
         small = interior_point(_merged(P, members, apart), tolerance)
-        end = P.point(np.append(small.w, small.b)[: len(P.columns)])
+        end = P.point_of(small.w, small.b)
         slopes = small.slopes[: len(members)] @ members
         slopes[apart] = small.slopes[len(members) :]
         solution = Solution(P, end, slopes, small.history)

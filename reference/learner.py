@@ -111,7 +111,7 @@ class RiskMinimiser(Classifier):
         best = solve(P, self.solver, TOLERANCE if self.kernel == "linear" else KERNEL_TOLERANCE)
 
         self.f_, self.intercept_ = space.function(best.w), best.b
-        self.gap_, self.slopes_ = best.gap, P.feasible(best.slopes)
+        self.gap_, self.slopes_ = best.gap, best.proof
         self.history_ = np.array(best.history)
         self.cut_ = self._cut_for(best, y_train)
         self.probability_ = (

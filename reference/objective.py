@@ -95,6 +95,10 @@ class Objective:
         w, f = theta[: self.d], self.scores(theta) if f is None else f
         return Point(theta, f, float(self.share @ self.loss.value(self.y, f) + self.lam * (w @ w)))
 
+    def point_of(self, w: Floats, b: float) -> Point:
+        """Evaluate P at these weights and, if the problem has one, this intercept."""
+        return self.point(np.append(w, b) if self.fit_intercept else w)
+
     def gradient(self, theta: Floats, slopes: Floats) -> Floats:
         """Return ∇P = Σ sᵢ ℓ′ᵢ xᵢ + 2λw, by the chain rule."""
         return self.columns @ (self.share * slopes) + self.ridge * theta
@@ -190,9 +194,14 @@ class Solution:
         return float(self.end.theta[-1] - self.w @ self.P.centre) if self.P.fit_intercept else 0.0
 
     @cached_property
+    def proof(self) -> Floats:
+        """The slopes, made feasible for the dual."""
+        return self.P.feasible(self.slopes)
+
+    @cached_property
     def gap(self) -> float | None:
         """P - D, which is at least the distance to the optimum; None without a conjugate."""
-        dual = self.P.dual_value(self.P.feasible(self.slopes))
+        dual = self.P.dual_value(self.proof)
         return None if dual is None else max(self.end.value - dual, 0.0)
 
     @property

@@ -119,7 +119,7 @@ def _from_a_sample(P: Objective) -> Point | None:
     share = P.share[rows] * np.where(P.y[rows] > 0, *strides)
     small = Objective(P.columns[: P.d, rows].T, P.y[rows], P.loss, P.lam, P.fit_intercept, share)
     rough = solve(small, tolerance=1e-4)
-    guess = P.point(np.append(rough.w, rough.b)[: len(P.columns)])
+    guess = P.point_of(rough.w, rough.b)
     return guess if guess.value < 2 * rough.end.value else None  # else the sample misled
 
 
